@@ -1,0 +1,167 @@
+package io.tickwell.protocol;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Utf8;
+import com.google.protobuf.Duration;
+import com.google.protobuf.Timestamp;
+import io.tickwell.v1.AddTaskRequest;
+import io.tickwell.v1.CancelTaskRequest;
+import io.tickwell.v1.GetTaskRequest;
+import java.util.Map;
+
+/**
+ * Checks requests against {@link Limits}. Each method throws {@link IllegalArgumentException} with
+ * a message that names the field and the limit, and never repeats the caller's text.
+ */
+public final class Checks {
+  private static final CharMatcher NAME_CHARACTERS =
+      CharMatcher.inRange('a', 'z')
+          .or(CharMatcher.inRange('A', 'Z'))
+          .or(CharMatcher.inRange('0', '9'))
+          .or(CharMatcher.anyOf("._-"))
+          .precomputed();
+  private static final int NANOS_PER_SECOND = 1_000_000_000;
+
+  private Checks() {}
+
+  public static void add(AddTaskRequest request, long nowMillis) {
+    task(request.getQueue(), request.getId());
+    requestId(request.getRequestId());
+    switch (request.getScheduleCase()) {
+      case DUE_TIME -> dueTime(request.getDueTime(), nowMillis);
+      case DELAY -> span("delay", request.getDelay(), Limits.LONGEST_DELAY, "100 years");
+      case SCHEDULE_NOT_SET -> throw invalid("one of due_time and delay is required");
+    }
+    size("data", request.getData().size(), Limits.PAYLOAD_BYTES);
+    size("text", utf8Length("text", request.getText()), Limits.PAYLOAD_BYTES);
+    if (request.getHeadersCount() > 0) {
+      headers(request.getHeadersMap());
+    }
+    if (request.getIfExists() == AddTaskRequest.IfExists.UNRECOGNIZED) {
+      throw invalid("if_exists must be FAIL, KEEP, REPLACE or EXTEND");
+    }
+  }
+
+  public static void cancel(CancelTaskRequest request) {
+    task(request.getQueue(), request.getId());
+    requestId(request.getRequestId());
+  }
+
+  public static void get(GetTaskRequest request) {
+    task(request.getQueue(), request.getId());
+  }
+
+  public static void queue(String queue) {
+    name("queue", queue);
+  }
+
+  /** Queue names and node ids follow one rule. */
+  public static void name(String field, String name) {
+    if (name.isEmpty()
+        || name.length() > Limits.QUEUE_NAME_LENGTH
+        || !NAME_CHARACTERS.matchesAllOf(name)) {
+      throw invalid(
+          "%s must be 1-%d letters, digits, '.', '_' or '-'"
+              .formatted(field, Limits.QUEUE_NAME_LENGTH));
+    }
+  }
+
+  public static void requestId(String requestId) {
+    size("request_id", utf8Length("request_id", requestId), Limits.REQUEST_ID_BYTES);
+  }
+
+  public static void batch(String field, int items, int bytes) {
+    if (items > Limits.BATCH_ITEMS) {
+      throw invalid("%s has %d items; the limit is %d".formatted(field, items, Limits.BATCH_ITEMS));
+    }
+    size(field, bytes, Limits.BATCH_BYTES);
+  }
+
+  public static Token token(String field, String text) {
+    try {
+      return Token.decode(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(field + " holds text that is not a firing's token", e);
+    }
+  }
+
+  public static void retryAfter(Duration span) {
+    span("retry_after", span, Limits.LONGEST_DELAY, "100 years");
+  }
+
+  public static void pullWait(Duration span) {
+    span("wait", span, Limits.LONGEST_WAIT, Limits.LONGEST_WAIT.toSeconds() + " seconds");
+  }
+
+  public static void hold(Duration span) {
+    span("hold", span, Limits.LONGEST_HOLD, Limits.LONGEST_HOLD.toHours() + " hours");
+  }
+
+  private static void task(String queue, String id) {
+    queue(queue);
+    if (id.isEmpty()) {
+      throw invalid("id is required: 1-%d bytes of text".formatted(Limits.ID_BYTES));
+    }
+    size("id", utf8Length("id", id), Limits.ID_BYTES);
+  }
+
+  private static void headers(Map<String, String> headers) {
+    int bytes = 0;
+    for (Map.Entry<String, String> header : headers.entrySet()) {
+      bytes += utf8Length("headers", header.getKey()) + utf8Length("headers", header.getValue());
+    }
+    size("headers", bytes, Limits.HEADER_BYTES);
+  }
+
+  private static void dueTime(Timestamp time, long nowMillis) {
+    if (time.getNanos() < 0 || time.getNanos() >= NANOS_PER_SECOND) {
+      throw invalid("due_time.nanos must be from 0 to 999999999");
+    }
+    if (time.getSeconds() < Limits.EARLIEST_DUE_TIME.getEpochSecond()) {
+      throw invalid(
+          "due_time is before the year 2000; were seconds given as milliseconds, or a delay as a"
+              + " time?");
+    }
+    if (time.getSeconds() > nowMillis / 1000 + Limits.LONGEST_DELAY.toSeconds()) {
+      throw invalid("due_time is more than 100 years ahead; were milliseconds given as seconds?");
+    }
+  }
+
+  private static void span(String field, Duration span, java.time.Duration limit, String words) {
+    if (span.getSeconds() < 0 || span.getNanos() < 0) {
+      throw invalid(field + " must not be negative");
+    }
+    if (span.getNanos() >= NANOS_PER_SECOND) {
+      throw invalid(field + ".nanos must be from 0 to 999999999");
+    }
+    if (span.getSeconds() > limit.toSeconds() || Times.millis(span) > limit.toMillis()) {
+      throw invalid(
+          "%s is more than %s; were milliseconds given as seconds?".formatted(field, words));
+    }
+  }
+
+  private static void size(String field, int bytes, int limit) {
+    if (bytes > limit) {
+      String rounded =
+          limit < 1024 ? "" : limit < 1 << 20 ? kibibytes(limit) : " (" + (limit >> 20) + " MiB)";
+      throw invalid("%s is %d bytes; the limit is %d%s".formatted(field, bytes, limit, rounded));
+    }
+  }
+
+  private static String kibibytes(int bytes) {
+    return " (" + (bytes >> 10) + " KiB)";
+  }
+
+  private static int utf8Length(String field, String text) {
+    try {
+      return Utf8.encodedLength(text);
+    } catch (IllegalArgumentException e) {
+      // Protobuf would send it as '?', which merges distinct ids.
+      throw new IllegalArgumentException(field + " holds half of a surrogate pair", e);
+    }
+  }
+
+  private static IllegalArgumentException invalid(String message) {
+    return new IllegalArgumentException(message);
+  }
+}
