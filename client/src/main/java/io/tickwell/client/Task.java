@@ -1,0 +1,146 @@
+package io.tickwell.client;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.protobuf.ByteString;
+import io.tickwell.protocol.Times;
+import io.tickwell.v1.AddTaskRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task to add. It is immutable: each method returns a changed copy. It needs one of {@link #in}
+ * and {@link #at}. Limits are checked when it is added.
+ */
+public final class Task {
+  private final String id;
+
+  // Written only on a fresh copy.
+  private @Nullable Duration delay;
+  private @Nullable Instant dueTime;
+  private @Nullable String text;
+  private @Nullable ByteString data;
+  private ImmutableMap<String, String> headers = ImmutableMap.of();
+  private IfExists ifExists = IfExists.FAIL;
+  private String requestId = "";
+
+  private Task(String id) {
+    this.id = id;
+  }
+
+  /** A task with an id of 1-256 bytes, by which it can be cancelled. */
+  public static Task withId(String id) {
+    return new Task(requireNonNull(id, "id"));
+  }
+
+  /** A task whose id is a random UUID. */
+  public static Task withRandomId() {
+    return new Task(UUID.randomUUID().toString());
+  }
+
+  /** The task's id within its queue. */
+  public String id() {
+    return id;
+  }
+
+  /** Due this long after the cluster takes it, by the cluster's clock. */
+  public Task in(Duration delay) {
+    Task copy = copy();
+    copy.delay = requireNonNull(delay, "delay");
+    copy.dueTime = null;
+    return copy;
+  }
+
+  /** Due at this time, rounded up to a millisecond. A past time fires now. */
+  public Task at(Instant dueTime) {
+    Task copy = copy();
+    copy.dueTime = requireNonNull(dueTime, "dueTime");
+    copy.delay = null;
+    return copy;
+  }
+
+  /** Sets the payload to text of at most 256 KiB. */
+  public Task text(String text) {
+    Task copy = copy();
+    copy.text = requireNonNull(text, "text");
+    copy.data = null;
+    return copy;
+  }
+
+  /** Sets the payload to a copy of at most 256 KiB. */
+  public Task data(byte[] data) {
+    Task copy = copy();
+    copy.data = ByteString.copyFrom(data);
+    copy.text = null;
+    return copy;
+  }
+
+  /** Sets one header. Together they hold at most 8 KiB. */
+  public Task header(String name, String value) {
+    Task copy = copy();
+    copy.headers =
+        ImmutableMap.<String, String>builder().putAll(headers).put(name, value).buildKeepingLast();
+    return copy;
+  }
+
+  /** What to do if the id is in use. The default is {@link IfExists#FAIL}. */
+  public Task ifExists(IfExists policy) {
+    Task copy = copy();
+    copy.ifExists = requireNonNull(policy, "policy");
+    return copy;
+  }
+
+  /**
+   * Makes the application's own retries safe: for 10 minutes, adding this task with the same
+   * request id gets the first answer and changes nothing. The SDK's retries are safe without it.
+   */
+  public Task requestId(String requestId) {
+    Task copy = copy();
+    copy.requestId = requireNonNull(requestId, "requestId");
+    return copy;
+  }
+
+  /** The API's request that adds this task to a queue. */
+  public AddTaskRequest toRequest(String queue) {
+    AddTaskRequest.Builder request =
+        AddTaskRequest.newBuilder()
+            .setQueue(queue)
+            .setId(id)
+            .setIfExists(ifExists.proto)
+            .setRequestId(requestId);
+    if (delay != null) {
+      request.setDelay(Times.toProto(delay));
+    } else if (dueTime != null) {
+      request.setDueTime(Times.timestamp(dueTime));
+    }
+    if (text != null) {
+      request.setText(text);
+    } else if (data != null) {
+      request.setData(data);
+    }
+    if (!headers.isEmpty()) {
+      request.putAllHeaders(headers);
+    }
+    return request.build();
+  }
+
+  @Override
+  public String toString() {
+    return "Task[" + id + "]";
+  }
+
+  private Task copy() {
+    Task copy = new Task(id);
+    copy.delay = delay;
+    copy.dueTime = dueTime;
+    copy.text = text;
+    copy.data = data;
+    copy.headers = headers;
+    copy.ifExists = ifExists;
+    copy.requestId = requestId;
+    return copy;
+  }
+}
