@@ -1,0 +1,5 @@
+/** Finds and runs programs for tests, in this module and in deploy. */
+@NullMarked
+package io.tickwell.it.process;
+
+import org.jspecify.annotations.NullMarked;
