@@ -1,0 +1,56 @@
+package io.tickwell.client.routing;
+
+import com.google.common.collect.ImmutableSet;
+import io.grpc.Status;
+import io.grpc.Status.Code;
+import io.grpc.StatusRuntimeException;
+
+/** How a routed call failed, with what is known after all of its attempts. */
+public final class CallFailure extends StatusRuntimeException {
+  private static final long serialVersionUID = 1;
+  private static final ImmutableSet<Code> REFUSALS =
+      ImmutableSet.of(
+          Code.INVALID_ARGUMENT,
+          Code.ALREADY_EXISTS,
+          Code.NOT_FOUND,
+          Code.FAILED_PRECONDITION,
+          Code.RESOURCE_EXHAUSTED,
+          Code.UNIMPLEMENTED,
+          Code.UNAUTHENTICATED,
+          Code.PERMISSION_DENIED);
+
+  private final boolean refused;
+
+  CallFailure(Status status, boolean refused) {
+    super(status);
+    this.refused = refused;
+  }
+
+  /** A failure that a node answered with. */
+  public static CallFailure answered(Status status) {
+    return new CallFailure(status, REFUSALS.contains(status.getCode()));
+  }
+
+  /** A failure before anything was sent. */
+  public static CallFailure unsent(Status status, String description) {
+    return new CallFailure(status.withDescription(description), true);
+  }
+
+  /** A call made after {@code close}. */
+  public static CallFailure closed() {
+    return unsent(Status.CANCELLED, "the client is closed");
+  }
+
+  /** Whether the call is known to have changed nothing. */
+  public boolean refused() {
+    return refused;
+  }
+
+  /**
+   * The batch that failed may hold thousands of items, and a network thread's stack says little.
+   */
+  @Override
+  public synchronized Throwable fillInStackTrace() {
+    return this;
+  }
+}

@@ -1,0 +1,133 @@
+package io.tickwell.client.routing;
+
+import io.grpc.Channel;
+import io.grpc.Deadline;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import io.tickwell.protocol.Limits;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends calls to shard leaders, for the SDK and for nodes that forward. No method blocks. Futures
+ * complete on network threads, and fail with {@link CallFailure}.
+ */
+public final class Router implements AutoCloseable {
+  /** In place of a shard: any node will do. */
+  public static final int ANY_NODE = -1;
+
+  /** A node that has said nothing for this long may have been replaced. */
+  public static final long SLOW_MILLIS = 300;
+
+  // The least time between two probes of one address: when a call has no route, when one is slow,
+  // and when calls are being forwarded.
+  static final long URGENT_PAUSE_MILLIS = 40;
+  private static final long SLOW_PAUSE_MILLIS = 140;
+  private static final long FORWARDING_PAUSE_MILLIS = 2000;
+
+  private final boolean forClient;
+  private final Connections connections = new Connections();
+  private final ClusterView view;
+  private final Discovery discovery;
+
+  private Router(List<String> addresses, boolean forClient, Duration connectTimeout) {
+    this.forClient = forClient;
+    view = new ClusterView(addresses, forClient, System.nanoTime());
+    discovery = new Discovery(view, connections, connectTimeout);
+  }
+
+  /** A router that calls only leaders, and passes {@code RESOURCE_EXHAUSTED} back to its caller. */
+  public static Router forNode(List<String> addresses) {
+    return new Router(addresses, false, Limits.LONGEST_DELAY);
+  }
+
+  /** A router that has a node forward when the leader is out of reach, and waits out overload. */
+  public static Router forClient(List<String> addresses, Duration connectTimeout) {
+    return new Router(addresses, true, connectTimeout);
+  }
+
+  /**
+   * Sends the request until it is answered or the deadline passes, so it must be safe to repeat.
+   * Cancelling the future cancels the call.
+   */
+  public <Q, R> CompletableFuture<R> call(
+      int shard, MethodDescriptor<Q, R> method, Q request, Deadline deadline) {
+    return call(shard, method, request, deadline, response -> Status.OK);
+  }
+
+  /** As the other {@code call}, but a response counts as the status that the verdict gives it. */
+  public <Q, R> CompletableFuture<R> call(
+      int shard,
+      MethodDescriptor<Q, R> method,
+      Q request,
+      Deadline deadline,
+      Function<R, Status> verdict) {
+    return new RoutedCall<>(this, discovery, shard, method, request, deadline, verdict).start();
+  }
+
+  /** A channel for one stream to the shard's leader. The router learns from how the stream ends. */
+  public CompletableFuture<Channel> leaderChannel(int shard, Deadline deadline) {
+    return discovery.await(
+        () -> {
+          Route route = route(shard);
+          return route == null ? null : channel(shard, route);
+        },
+        deadline);
+  }
+
+  /** The shared connection to one node. */
+  public Channel nodeChannel(String address) {
+    return connections.to(address);
+  }
+
+  /** The cluster's shards, or null until a node has told them. */
+  public @Nullable Ring ring() {
+    return view.ring();
+  }
+
+  /** The cluster's shards, once a node has told them. */
+  public CompletableFuture<Ring> awaitRing(Deadline deadline) {
+    return discovery.await(view::ring, deadline);
+  }
+
+  /** The best route now. If there is none, it starts to look for one. */
+  public @Nullable Route route(int shard) {
+    Route route = view.route(shard, System.nanoTime());
+    if (route == null) {
+      discovery.refresh(URGENT_PAUSE_MILLIS);
+    } else if (!route.direct()) {
+      discovery.refresh(FORWARDING_PAUSE_MILLIS);
+    }
+    return route;
+  }
+
+  /** A channel along a route. The router learns from how its calls end. */
+  public Channel channel(int shard, Route route) {
+    return new RouteChannel(
+        connections.to(route.address()),
+        route.direct(),
+        leader -> {
+          view.hint(shard, leader);
+          discovery.refresh(URGENT_PAUSE_MILLIS);
+        });
+  }
+
+  /** For a caller whose route is slow to answer: asks around, and says whether to leave it. */
+  public boolean isSuperseded(int shard, Route route) {
+    discovery.refresh(SLOW_PAUSE_MILLIS);
+    return view.isSuperseded(shard, route, System.nanoTime());
+  }
+
+  /** Disconnects. Calls in flight fail. */
+  @Override
+  public void close() {
+    connections.close();
+  }
+
+  boolean waitsOutOverload() {
+    return forClient;
+  }
+}
