@@ -1,0 +1,102 @@
+package io.tickwell.bench.demo;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.tickwell.bench.cluster.LocalCluster;
+import io.tickwell.bench.load.Batch;
+import io.tickwell.bench.load.Receiver;
+import io.tickwell.bench.load.Senders;
+import io.tickwell.bench.load.TaskSeries;
+import io.tickwell.bench.measure.Firings;
+import io.tickwell.bench.measure.Tally;
+import io.tickwell.client.CancelResult;
+import io.tickwell.client.Tickwell;
+import io.tickwell.v1.GetClusterResponse;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Loads three real nodes, kills a leader half-way, and tallies what became of every task. */
+public final class Demo {
+  private static final int NODES = 3;
+  private static final int TASKS = 5_000;
+  private static final int PER_SECOND = 500;
+  private static final int CANCEL_EVERY = 10;
+  private static final int PAYLOAD_BYTES = 100;
+
+  private final LocalCluster cluster;
+  private final Tickwell tickwell;
+  private final Consumer<String> narrator;
+  private final TaskSeries series;
+  private final Tally tally = new Tally(0);
+
+  private Demo(LocalCluster cluster, Tickwell tickwell, Consumer<String> narrator) {
+    this.cluster = cluster;
+    this.tickwell = tickwell;
+    this.narrator = narrator;
+    series = new TaskSeries(tickwell, "demo", PAYLOAD_BYTES);
+  }
+
+  /** Ends its nodes however it ends, and removes their files unless a promise broke. */
+  public static Firings run(Path launcher, Consumer<String> narrator)
+      throws IOException, InterruptedException {
+    Path directory = Files.createTempDirectory("tickwell-demo-");
+    boolean keepFiles = false;
+    narrator.accept("Starting " + NODES + " nodes in " + directory);
+    try (LocalCluster cluster = LocalCluster.start(launcher, directory, NODES);
+        Tickwell tickwell = Tickwell.connect(cluster.addresses())) {
+      cluster.awaitReady();
+      narrator.accept("Ready: " + cluster.peers());
+      Firings firings = new Demo(cluster, tickwell, narrator).play();
+      keepFiles = !firings.promisesKept();
+      return firings;
+    } finally {
+      if (keepFiles) {
+        narrator.accept("The nodes' logs and data are kept in " + directory);
+      } else {
+        MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+    }
+  }
+
+  private Firings play() throws InterruptedException {
+    try (Receiver receiver = new Receiver(series, tally)) {
+      receiver.awaitReady();
+      narrator.accept(
+          "Adding %d tasks at %d a second, each due in 1-3 s, and cancelling one in %d"
+              .formatted(TASKS, PER_SECOND, CANCEL_EVERY));
+      new Senders(series, this::added).addSteadily(TASKS, PER_SECOND);
+      narrator.accept("Waiting for the last tasks to fire");
+      receiver.awaitFirings();
+    }
+    return tally.firings();
+  }
+
+  private void added(Batch batch) {
+    tally.added(batch.from(), batch.to());
+    if (batch.numbers().anyMatch(number -> number == TASKS / 2)) {
+      killALeader();
+    }
+    int[] unwanted = batch.numbers().filter(number -> number % CANCEL_EVERY == 0).toArray();
+    List<CancelResult> answers = series.cancel(Arrays.stream(unwanted));
+    for (int i = 0; i < unwanted.length; i++) {
+      tally.cancelAnswered(unwanted[i], answers.get(i).outcome());
+    }
+  }
+
+  private void killALeader() {
+    GetClusterResponse.Shard shard =
+        tickwell.cluster().getShardsList().stream()
+            .filter(candidate -> !candidate.getLeader().isEmpty())
+            .findFirst()
+            .orElseThrow(() -> new IllegalStateException("no shard has a leader to kill"));
+    String node = shard.getLeader();
+    cluster.kill(node);
+    narrator.accept(
+        "Killed %s (pid %d), the leader of shard %d, with SIGKILL after %d firings"
+            .formatted(node, cluster.pid(node), shard.getId(), tally.firings().fired()));
+  }
+}

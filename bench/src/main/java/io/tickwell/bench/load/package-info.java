@@ -1,0 +1,5 @@
+/** Makes tasks and sends them through the SDK, at full speed or at a fixed rate. */
+@NullMarked
+package io.tickwell.bench.load;
+
+import org.jspecify.annotations.NullMarked;
