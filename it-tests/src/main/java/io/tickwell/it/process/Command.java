@@ -29,8 +29,7 @@ public final class Command {
 
   /** Appends arguments. */
   public Command and(String... arguments) {
-    builder.command(
-        Stream.concat(builder.command().stream(), Stream.of(arguments)).toList());
+    builder.command(Stream.concat(builder.command().stream(), Stream.of(arguments)).toList());
     return this;
   }
 

@@ -1,4 +1,4 @@
-/** Finds and runs programs for tests, in this module and in deploy. */
+/** Finds, runs and waits for programs for tests, in this module and in deploy. */
 @NullMarked
 package io.tickwell.it.process;
 
