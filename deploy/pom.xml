@@ -17,5 +17,24 @@
       <artifactId>tickwell-cli</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.tickwell</groupId>
+      <artifactId>tickwell-it-tests</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <tickwell.root>${maven.multiModuleProjectDirectory}</tickwell.root>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

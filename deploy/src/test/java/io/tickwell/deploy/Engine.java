@@ -1,0 +1,132 @@
+package io.tickwell.deploy;
+
+import static io.tickwell.it.process.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.io.Closer;
+import io.tickwell.it.process.Checkout;
+import io.tickwell.it.process.Command;
+import io.tickwell.it.process.Running;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Stands in for a Docker engine and its host: a bridge in a namespace of its own, a container for
+ * each service, published ports, and names that resolve only in containers and only while their
+ * service is up.
+ */
+final class Engine implements AutoCloseable {
+  private static final String SUBNET = "172.28.0.";
+  private static final int CLIENT_ID = 65534;
+  private static final String LOCALHOST = "127.0.0.1 localhost\n";
+
+  private final Compose compose;
+  private final Image image;
+  private final Path scratch;
+  private final Path serviceNames;
+  private final Path logs;
+  private final Sandbox host;
+  private final Map<String, Container> containers = new TreeMap<>();
+  private Running forwarder;
+  private int started;
+
+  Engine(Compose compose, Path scratch) throws IOException {
+    this.compose = compose;
+    this.scratch = scratch;
+    image = Iterables.getLast(compose.services().values()).build().image();
+    logs = Files.createDirectories(Checkout.root().resolve("deploy/target/containers"));
+    serviceNames = Files.writeString(scratch.resolve("service-hosts"), LOCALHOST);
+    host = new Sandbox(scratch, Files.writeString(scratch.resolve("hosts"), LOCALHOST));
+  }
+
+  /** Makes the bridge and publishes the ports. */
+  void createNetwork() {
+    Container.install(host, image);
+    host.ip("link add name bridge0 type bridge");
+    host.ip("address add " + SUBNET + "1/24 dev bridge0");
+    host.ip("link set dev bridge0 up");
+    host.ip("rule add uidrange %1$d-%1$d to %2$s0/24 prohibit".formatted(CLIENT_ID, SUBNET));
+    host.mount(Checkout.root().resolve("deploy/target/test-classes"), "/opt/forwarder", "ro");
+    List<String> words =
+        Lists.newArrayList("java", "-cp", "/opt/forwarder", PortForwarder.class.getName());
+    compose
+        .services()
+        .forEach(
+            (name, service) -> {
+              for (Compose.Port port : service.ports()) {
+                words.add(
+                    "%s:%d:%s:%d"
+                        .formatted(port.hostIp(), port.published(), address(name), port.target()));
+              }
+            });
+    forwarder = host.command(Sandbox.ROOT_USER, "/", image.environment(), words).start();
+    await("published ports")
+        .untilAsserted(() -> assertThat(forwarder.out()).as(forwarder.err()).contains("ready"));
+  }
+
+  /** Starts a new container for the service, on its volumes. */
+  Container up(String name) throws IOException {
+    Sandbox sandbox = new Sandbox(scratch, serviceNames);
+    Path log = logs.resolve(++started + "-" + name + ".log");
+    Container container = new Container(sandbox, compose.services().get(name), log);
+    containers.put(name, container);
+    String link = "link" + started;
+    // As in Docker, the hardware address follows the IP address, so neighbours' caches stay right.
+    host.ip(
+        "link add name %s type veth peer name eth0 address 02:42:ac:1c:00:%02x netns %d"
+            .formatted(link, number(name), sandbox.pid()));
+    host.ip("link set dev " + link + " master bridge0 up");
+    sandbox.ip("address add " + address(name) + "/24 dev eth0");
+    sandbox.ip("link set dev eth0 up");
+    publishNames();
+    container.start(scratch.resolve("volumes"));
+    return container;
+  }
+
+  /** Removes the service's container, and with it every file outside its volumes. */
+  void remove(String name) throws IOException {
+    containers.remove(name).close();
+    publishNames();
+  }
+
+  Container container(String name) {
+    return containers.get(name);
+  }
+
+  String address(String name) {
+    return SUBNET + number(name);
+  }
+
+  /** A command of a user on the host, who can reach published ports and nothing else. */
+  Command onHost(String... words) {
+    Map<String, String> path = Map.of("PATH", image.environment().get("PATH"));
+    return host.command(CLIENT_ID + ":" + CLIENT_ID, "/", path, List.of(words));
+  }
+
+  private int number(String name) {
+    return 2 + List.copyOf(compose.services().keySet()).indexOf(name);
+  }
+
+  private void publishNames() throws IOException {
+    StringBuilder hosts = new StringBuilder(LOCALHOST);
+    containers.keySet().forEach(name -> hosts.append(address(name) + " " + name + "\n"));
+    Files.writeString(serviceNames, hosts);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (Closer closer = Closer.create()) {
+      if (forwarder != null) {
+        closer.register(forwarder::close);
+      }
+      closer.register(host::close);
+      containers.values().forEach(container -> closer.register(container::close));
+    }
+  }
+}
