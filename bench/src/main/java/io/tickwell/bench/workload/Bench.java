@@ -44,11 +44,16 @@ public final class Bench {
     return unfinished.stream().mapToLong(TaskSeries::size).sum();
   }
 
+  /** The queues that {@link #cleanUp} has yet to empty. */
+  public List<String> unfinishedQueues() {
+    return unfinished.stream().map(series -> series.queue().name()).toList();
+  }
+
   /** Cancels what the runs left pending. Call it last, so that it disturbs no measurement. */
   public void cleanUp() throws InterruptedException {
-    for (TaskSeries series : unfinished) {
-      Senders.cancelAll(series);
+    while (!unfinished.isEmpty()) {
+      Senders.cancelAll(unfinished.get(0));
+      unfinished.remove(0);
     }
-    unfinished.clear();
   }
 }

@@ -1,6 +1,10 @@
 package io.tickwell.bench.workload;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** What {@link Bench} can measure. */
 public enum Workload {
@@ -16,6 +20,14 @@ public enum Workload {
   LATE_10K,
   /** Many tasks due in one millisecond. */
   BURST;
+
+  /** The workload with this {@link #label}. Throws {@link IllegalArgumentException}. */
+  public static Workload named(String label) {
+    List<String> labels = Stream.of(values()).map(Workload::label).toList();
+    checkArgument(
+        labels.contains(label), "'%s' is not one of %s", label, String.join(", ", labels));
+    return values()[labels.indexOf(label)];
+  }
 
   /** The name that users type, such as {@code add-bulk}. */
   public String label() {
