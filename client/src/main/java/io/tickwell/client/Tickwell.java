@@ -5,6 +5,8 @@ import io.tickwell.v1.AddTaskResponse;
 import io.tickwell.v1.CancelTaskRequest;
 import io.tickwell.v1.CancelTaskResponse;
 import io.tickwell.v1.GetClusterResponse;
+import io.tickwell.v1.GetQueueRequest;
+import io.tickwell.v1.GetQueueResponse;
 import io.tickwell.v1.GetTaskRequest;
 import io.tickwell.v1.GetTaskResponse;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +38,7 @@ public interface Tickwell extends AutoCloseable {
    * @throws IllegalArgumentException if an address is malformed
    */
   static Tickwell connect(String addresses, ClientOptions options) {
-    throw new UnsupportedOperationException("interfaces only");
+    return new ClusterClient(addresses, options);
   }
 
   /**
@@ -64,9 +66,12 @@ public interface Tickwell extends AutoCloseable {
   /** As {@link #addTask}, for a read. An unknown id fails with {@code NOT_FOUND}. */
   GetTaskResponse getTask(GetTaskRequest request);
 
+  /** As {@link #getTask}, for a queue's settings and counts. */
+  GetQueueResponse getQueue(GetQueueRequest request);
+
   /**
    * Drains this client's workers, lets calls in flight finish, and disconnects. Called from one of
-   * its own handlers, it starts all that and returns.
+   * its own handlers, or on an interrupted thread, it starts all that and returns.
    */
   @Override
   void close();

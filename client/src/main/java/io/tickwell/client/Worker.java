@@ -13,7 +13,7 @@ public interface Worker extends AutoCloseable {
    * @throws IllegalStateException on any other thread
    */
   static Worker current() {
-    throw new UnsupportedOperationException("interfaces only");
+    return QueueWorker.current();
   }
 
   /**
@@ -35,7 +35,9 @@ public interface Worker extends AutoCloseable {
    */
   CompletableFuture<Void> stopped();
 
-  /** Drains and waits. On one of the worker's own threads it does not wait. */
+  /**
+   * Drains and waits. On one of the worker's own threads, or an interrupted one, it does not wait.
+   */
   @Override
   void close();
 }

@@ -1,5 +1,6 @@
 package io.tickwell.client.routing;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableSet;
 import io.grpc.Status;
 import io.grpc.Status.Code;
@@ -29,6 +30,21 @@ public final class CallFailure extends StatusRuntimeException {
   /** A failure that a node answered with. */
   public static CallFailure answered(Status status) {
     return new CallFailure(status, REFUSALS.contains(status.getCode()));
+  }
+
+  /** A failure after which the call may have acted. */
+  public static CallFailure unknown(Status status) {
+    return new CallFailure(status, false);
+  }
+
+  /** The failure behind whatever a future has wrapped it in. */
+  public static CallFailure of(Throwable thrown) {
+    for (Throwable cause : Throwables.getCausalChain(thrown)) {
+      if (cause instanceof CallFailure failure) {
+        return failure;
+      }
+    }
+    return unknown(Status.fromThrowable(thrown));
   }
 
   /** A failure before anything was sent. */

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * What the addresses have said about the cluster, and the routes that follow. It does no I/O, and
  * takes the time as monotonic nanoseconds.
  *
- * <p>An address is used only while its latest answer names our cluster. Which node it is comes from
+ * <p>The first cluster to answer is ours for good: another would not know which calls have acted.
+ * An address is used only while its latest answer names our cluster. Which node it is comes from
  * that answer too, because an advertised address may mean something else on the client's network.
  */
 final class ClusterView {
@@ -57,14 +58,14 @@ final class ClusterView {
   private final Map<Integer, String> leaders = new HashMap<>();
   private String clusterId = "";
   private boolean everAnswered;
-  private volatile @Nullable Ring ring;
+  private volatile @Nullable ShardTable ring;
 
   ClusterView(List<String> addresses, boolean mayForward, long now) {
     this.mayForward = mayForward;
     addresses.forEach(address -> peers.put(address, new Peer(address, true, now)));
   }
 
-  @Nullable Ring ring() {
+  @Nullable ShardTable ring() {
     return ring;
   }
 
@@ -91,11 +92,8 @@ final class ClusterView {
     peer.probing = false;
     peer.failure = "";
     peer.answer = answer;
-    if (definesCluster(peer, answer.getClusterId())) {
+    if (clusterId.isEmpty()) {
       clusterId = answer.getClusterId();
-      ring = null;
-      advertised.clear();
-      peers.values().forEach(other -> other.memberId = "");
     }
     if (!clusterId.isEmpty() && clusterId.equals(answer.getClusterId())) {
       peer.memberId = answer.getNodeId();
@@ -105,7 +103,7 @@ final class ClusterView {
       }
       if (ring == null && answer.getShardsCount() > 0) {
         List<Shard> shards = answer.getShardsList();
-        ring = new Ring(clusterId, new ShardTable(shards, Shard::getId, Shard::getFirstPoint));
+        ring = new ShardTable(shards, Shard::getId, Shard::getFirstPoint);
       }
     }
     chooseLeaders();
@@ -144,7 +142,7 @@ final class ClusterView {
     }
     Peer direct = reach(leader);
     if (direct != null) {
-      return new Route(direct.address, true, clusterId);
+      return new Route(direct.address, true);
     }
     return mayForward && isOutOfReach(leader, now) ? relay() : null;
   }
@@ -180,15 +178,6 @@ final class ClusterView {
       }
     }
     return "cannot reach Tickwell at " + String.join(", ", reasons);
-  }
-
-  /** The given addresses say which cluster is meant: at first, and once they hold a new one. */
-  private boolean definesCluster(Peer peer, String id) {
-    if (!peer.given || id.isEmpty() || id.equals(clusterId)) {
-      return false;
-    }
-    return clusterId.isEmpty()
-        || (!peer.memberId.isEmpty() && peers.values().stream().noneMatch(this::isMember));
   }
 
   private void chooseLeaders() {
@@ -246,7 +235,7 @@ final class ClusterView {
         choice = peer;
       }
     }
-    return choice == null ? null : new Route(choice.address, false, clusterId);
+    return choice == null ? null : new Route(choice.address, false);
   }
 
   /** A node that is cut off from the majority cannot finish what it is given. */

@@ -5,6 +5,5 @@ package io.tickwell.client.routing;
  *
  * @param address a node that has answered as a member of the cluster
  * @param direct whether it is the shard's leader, and not a node that forwards
- * @param clusterId the cluster that it belongs to
  */
-public record Route(String address, boolean direct, String clusterId) {}
+public record Route(String address, boolean direct) {}

@@ -5,6 +5,7 @@ import io.grpc.Deadline;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.tickwell.protocol.Limits;
+import io.tickwell.protocol.ShardTable;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -84,12 +85,12 @@ public final class Router implements AutoCloseable {
   }
 
   /** The cluster's shards, or null until a node has told them. */
-  public @Nullable Ring ring() {
+  public @Nullable ShardTable ring() {
     return view.ring();
   }
 
   /** The cluster's shards, once a node has told them. */
-  public CompletableFuture<Ring> awaitRing(Deadline deadline) {
+  public CompletableFuture<ShardTable> awaitRing(Deadline deadline) {
     return discovery.await(view::ring, deadline);
   }
 
@@ -117,7 +118,8 @@ public final class Router implements AutoCloseable {
 
   /** For a caller whose route is slow to answer: asks around, and says whether to leave it. */
   public boolean isSuperseded(int shard, Route route) {
-    discovery.refresh(SLOW_PAUSE_MILLIS);
+    // A call to any node may be a long poll, which is slow by design.
+    discovery.refresh(shard == ANY_NODE ? FORWARDING_PAUSE_MILLIS : SLOW_PAUSE_MILLIS);
     return view.isSuperseded(shard, route, System.nanoTime());
   }
 

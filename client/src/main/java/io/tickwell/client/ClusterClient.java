@@ -1,0 +1,187 @@
+package io.tickwell.client;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.Splitter;
+import com.google.common.net.HostAndPort;
+import io.grpc.Deadline;
+import io.grpc.MethodDescriptor;
+import io.tickwell.client.Calls.Effect;
+import io.tickwell.client.batching.Batcher;
+import io.tickwell.client.batching.RequestIds;
+import io.tickwell.client.routing.Router;
+import io.tickwell.protocol.Checks;
+import io.tickwell.protocol.TaskKey;
+import io.tickwell.v1.AddTaskRequest;
+import io.tickwell.v1.AddTaskResponse;
+import io.tickwell.v1.AdminServiceGrpc;
+import io.tickwell.v1.CancelTaskRequest;
+import io.tickwell.v1.CancelTaskResponse;
+import io.tickwell.v1.GetClusterRequest;
+import io.tickwell.v1.GetClusterResponse;
+import io.tickwell.v1.GetQueueRequest;
+import io.tickwell.v1.GetQueueResponse;
+import io.tickwell.v1.GetTaskRequest;
+import io.tickwell.v1.GetTaskResponse;
+import io.tickwell.v1.TimerServiceGrpc;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The client that {@link Tickwell#connect} returns. */
+final class ClusterClient implements Tickwell {
+  private final Router router;
+  private final Calls calls;
+  private final Batcher batcher;
+  private final RequestIds requestIds = new RequestIds();
+  private final Set<QueueWorker> workers = ConcurrentHashMap.newKeySet();
+  private @Nullable CompletableFuture<Void> closed;
+
+  ClusterClient(String addresses, ClientOptions options) {
+    router = Router.forClient(parse(addresses), options.connectTimeout);
+    calls = new Calls(options);
+    batcher =
+        new Batcher(
+            router, requestIds, options.deadline, options.pendingLimit, options.pendingBytes);
+  }
+
+  @Override
+  public TaskQueue queue(String name) {
+    Checks.queue(name);
+    return new ClusterQueue(
+        name,
+        new TaskCalls(name, calls, batcher),
+        new QueueCalls(name, calls, router),
+        (options, handler) -> startWorker(name, options, handler));
+  }
+
+  @Override
+  public GetClusterResponse cluster() {
+    return clusterCall().await();
+  }
+
+  @Override
+  public CompletableFuture<GetClusterResponse> clusterAsync() {
+    return clusterCall().twin();
+  }
+
+  @Override
+  public AddTaskResponse addTask(AddTaskRequest request) {
+    return callShard(
+        Effect.CHANGES,
+        TimerServiceGrpc.getAddTaskMethod(),
+        request.toBuilder().setRequestId(orNewId(request.getRequestId())).build(),
+        () -> {
+          Checks.add(request, System.currentTimeMillis());
+          return TaskKey.of(request.getQueue(), request.getId());
+        });
+  }
+
+  @Override
+  public CancelTaskResponse cancelTask(CancelTaskRequest request) {
+    return callShard(
+        Effect.CHANGES,
+        TimerServiceGrpc.getCancelTaskMethod(),
+        request.toBuilder().setRequestId(orNewId(request.getRequestId())).build(),
+        () -> {
+          Checks.cancel(request);
+          return TaskKey.of(request.getQueue(), request.getId());
+        });
+  }
+
+  @Override
+  public GetTaskResponse getTask(GetTaskRequest request) {
+    return callShard(
+        Effect.READS,
+        TimerServiceGrpc.getGetTaskMethod(),
+        request,
+        () -> {
+          Checks.get(request);
+          return TaskKey.of(request.getQueue(), request.getId());
+        });
+  }
+
+  @Override
+  public GetQueueResponse getQueue(GetQueueRequest request) {
+    return readAnywhere(AdminServiceGrpc.getGetQueueMethod(), request).await();
+  }
+
+  @Override
+  public void close() {
+    boolean fromWorker = workers.stream().anyMatch(QueueWorker::ownsThisThread);
+    CompletableFuture<Void> done = startClosing();
+    if (!fromWorker) {
+      Calls.awaitUnlessInterrupted(done);
+    }
+  }
+
+  /** Handlers may make calls while they drain, so workers stop first. */
+  private synchronized CompletableFuture<Void> startClosing() {
+    if (closed == null) {
+      closed =
+          CompletableFuture.allOf(
+                  workers.stream().map(QueueWorker::drain).toArray(CompletableFuture<?>[]::new))
+              .thenCompose(drained -> calls.close())
+              .thenRun(router::close);
+    }
+    return closed;
+  }
+
+  private synchronized Worker startWorker(String queue, WorkerOptions options, Handler handler) {
+    checkState(closed == null, "the client is closed");
+    QueueWorker worker = new QueueWorker(router, calls, queue, options, handler);
+    workers.add(worker);
+    worker.start().thenRun(() -> workers.remove(worker));
+    return worker;
+  }
+
+  private Calls.Call<?, GetClusterResponse> clusterCall() {
+    return readAnywhere(
+        AdminServiceGrpc.getGetClusterMethod(), GetClusterRequest.getDefaultInstance());
+  }
+
+  private <Q, R> Calls.Call<R, R> readAnywhere(MethodDescriptor<Q, R> method, Q request) {
+    return calls.of(
+        Effect.READS,
+        deadline -> router.call(Router.ANY_NODE, method, request, deadline),
+        Function.identity());
+  }
+
+  private <Q, R> R callShard(
+      Effect effect, MethodDescriptor<Q, R> method, Q request, Supplier<TaskKey> checkedKey) {
+    Function<Deadline, CompletableFuture<R>> start =
+        deadline -> {
+          TaskKey key = checkedKey.get();
+          return router
+              .awaitRing(deadline)
+              .thenCompose(ring -> router.call(ring.shardOf(key), method, request, deadline));
+        };
+    return calls.of(effect, start, Function.identity()).await();
+  }
+
+  private String orNewId(String requestId) {
+    return requestId.isEmpty() ? requestIds.next() : requestId;
+  }
+
+  private static List<String> parse(String addresses) {
+    List<String> parsed = Splitter.on(',').trimResults().splitToList(addresses);
+    for (String address : parsed) {
+      String problem = "'" + PlainText.of(address) + "' is not an address of the form HOST:PORT";
+      try {
+        HostAndPort target = HostAndPort.fromString(address);
+        checkArgument(target.getPortOrDefault(0) > 0 && !target.getHost().isEmpty());
+        new URI(null, null, target.getHost(), target.getPort(), null, null, null);
+      } catch (IllegalArgumentException | URISyntaxException e) {
+        throw new IllegalArgumentException(problem, e);
+      }
+    }
+    return parsed;
+  }
+}

@@ -1,0 +1,42 @@
+package io.tickwell.client.worker;
+
+import io.tickwell.v1.Firing;
+import io.tickwell.v1.SubscribeRequest.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** A firing that a worker holds, from its arrival until it is confirmed or released. */
+public final class Delivery {
+  /** Roughly what its objects take beyond the message's bytes. */
+  private static final int OVERHEAD_BYTES = 400;
+
+  private final Firing firing;
+  final int shard;
+  final long receivedAt;
+  final int bytes;
+
+  boolean finished;
+  @Nullable Failure failure;
+
+  /** The number of the Settle whose confirmation ends it, or zero while none is on its way. */
+  long settle;
+
+  Delivery(Firing firing, int shard, long receivedAt) {
+    this.firing = firing;
+    this.shard = shard;
+    this.receivedAt = receivedAt;
+    bytes = firing.getSerializedSize() + OVERHEAD_BYTES;
+  }
+
+  public Firing firing() {
+    return firing;
+  }
+
+  /** Whether its handler has returned normally. */
+  public boolean succeeded() {
+    return finished && failure == null;
+  }
+
+  String token() {
+    return firing.getToken();
+  }
+}
