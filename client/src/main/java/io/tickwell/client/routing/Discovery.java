@@ -1,5 +1,6 @@
 package io.tickwell.client.routing;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -113,8 +114,8 @@ final class Discovery {
             .getCluster(GetClusterRequest.getDefaultInstance()),
         new FutureCallback<>() {
           @Override
-          public void onSuccess(GetClusterResponse answer) {
-            view.answered(address, answer, System.nanoTime());
+          public void onSuccess(@Nullable GetClusterResponse answer) {
+            view.answered(address, requireNonNull(answer), System.nanoTime());
             watch(address, channel);
           }
 
