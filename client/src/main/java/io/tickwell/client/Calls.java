@@ -3,6 +3,7 @@ package io.tickwell.client;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.grpc.Deadline;
 import io.grpc.Status;
@@ -131,6 +132,13 @@ final class Calls {
   /** A future that follows one of the SDK's own, and is safe to hand to the application. */
   CompletableFuture<Void> follow(CompletableFuture<Void> internal) {
     return deliver(internal, Effect.CHANGES, Function.identity(), () -> {});
+  }
+
+  /** Gives stages a moment to run, because their threads do not keep the JVM alive. */
+  void awaitStages() {
+    if (!isCallbackThread() && !Thread.currentThread().isInterrupted()) {
+      callbacks.awaitQuiescence(1, SECONDS);
+    }
   }
 
   /** Refuses new calls, and completes once the others have their answers. */

@@ -119,6 +119,7 @@ final class ClusterClient implements Tickwell {
     CompletableFuture<Void> done = startClosing();
     if (!fromWorker) {
       Calls.awaitUnlessInterrupted(done);
+      calls.awaitStages();
     }
   }
 

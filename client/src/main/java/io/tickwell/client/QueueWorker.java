@@ -17,6 +17,7 @@ final class QueueWorker implements Worker {
   private static final Logger LOG = System.getLogger(Worker.class.getName());
   private static final ThreadLocal<QueueWorker> OWNER = new ThreadLocal<>();
 
+  private final Calls calls;
   private final WorkerEngine engine;
   private final CompletableFuture<Void> ready;
   private final CompletableFuture<Void> stopped;
@@ -26,6 +27,7 @@ final class QueueWorker implements Worker {
 
   QueueWorker(Router router, Calls calls, String queue, WorkerOptions options, Handler handler) {
     requireNonNull(handler, "handler");
+    this.calls = calls;
     Consumer<Firing> listener = options.ackListener;
     engine =
         new WorkerEngine(
@@ -40,8 +42,6 @@ final class QueueWorker implements Worker {
                     ? null
                     : firing -> run("the ack listener", listener::accept, new Firing(firing)),
                 this::newThread));
-    ready = calls.follow(engine.ready());
-    stopped = calls.follow(engine.stopped());
     ended =
         engine
             .stopped()
@@ -50,6 +50,8 @@ final class QueueWorker implements Worker {
                   LOG.log(Level.WARNING, CallFailure.of(failure).getStatus().getDescription());
                   return null;
                 });
+    ready = calls.follow(engine.ready());
+    stopped = calls.follow(engine.stopped());
   }
 
   static Worker current() {
@@ -81,6 +83,7 @@ final class QueueWorker implements Worker {
     engine.stop();
     if (!ownsThisThread()) {
       Calls.awaitUnlessInterrupted(ended);
+      calls.awaitStages();
     }
   }
 

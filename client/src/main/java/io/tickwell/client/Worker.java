@@ -18,8 +18,8 @@ public interface Worker extends AutoCloseable {
 
   /**
    * Completes once the worker has attached to every shard. Fails if no address answers within the
-   * {@linkplain ClientOptions#withConnectTimeout connect timeout}, though the worker keeps trying,
-   * or if it stops first.
+   * {@linkplain ClientOptions#withConnectTimeout connect timeout} or a node refuses it, though the
+   * worker keeps trying. Also fails if it stops first.
    */
   CompletableFuture<Void> ready();
 

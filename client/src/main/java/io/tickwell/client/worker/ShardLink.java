@@ -29,6 +29,9 @@ final class ShardLink {
   /** Two missed heartbeats are reason to ask the other nodes who leads. */
   private static final long SUSPECT_NANOS = MILLISECONDS.toNanos(2 * Router.SLOW_MILLIS);
 
+  /** A new stream may have gone to the very node whose silence ended the last. */
+  private static final long SUSPECT_UNATTACHED_NANOS = MILLISECONDS.toNanos(100);
+
   private record OpenStream(Route route, ClientCall<SubscribeRequest, SubscribeResponse> call) {}
 
   final int shard;
@@ -54,17 +57,19 @@ final class ShardLink {
     List<SubscribeRequest> messages;
     boolean wanted;
     boolean needed;
-    long silence;
+    boolean suspect;
     synchronized (lock) {
       messages = session.poll(now);
       wanted = session.hasStream();
       needed = session.needsStream();
-      silence = session.silence(now);
+      suspect =
+          needed
+              || session.silence(now)
+                  > (session.isAttached() ? SUSPECT_NANOS : SUSPECT_UNATTACHED_NANOS);
     }
     OpenStream stream = current;
     if (stream != null) {
       messages.forEach(stream.call()::sendMessage);
-      boolean suspect = needed || silence > SUSPECT_NANOS;
       if ((suspect && router.isSuperseded(shard, stream.route())) || !wanted) {
         disconnect();
         shortStreams = now - openedAt > ShardSession.OPEN_TIMEOUT_NANOS ? 0 : shortStreams + 1;

@@ -154,6 +154,10 @@ public final class WorkerEngine {
         session.ended(stream, status.isOk());
         pumpSoon();
       }
+      CallFailure failure = CallFailure.answered(status);
+      if (failure.refused()) {
+        ready.completeExceptionally(failure);
+      }
     }
   }
 
