@@ -40,29 +40,39 @@ public final class Demo {
     series = new TaskSeries(tickwell, "demo", PAYLOAD_BYTES);
   }
 
-  /** Ends its nodes however it ends, and removes their files unless a promise broke. */
+  /** Ends its nodes however it ends. Their files stay only if there is a fault to look into. */
   public static Firings run(Path launcher, Consumer<String> narrator)
       throws IOException, InterruptedException {
     Path directory = Files.createTempDirectory("tickwell-demo-");
-    boolean keepFiles = false;
+    boolean wentWell = false;
     narrator.accept("Starting " + NODES + " nodes in " + directory);
     try (LocalCluster cluster = LocalCluster.start(launcher, directory, NODES);
         Tickwell tickwell = Tickwell.connect(cluster.addresses())) {
-      cluster.awaitReady();
-      narrator.accept("Ready: " + cluster.peers());
-      Firings firings = new Demo(cluster, tickwell, narrator).play();
-      keepFiles = !firings.promisesKept();
+      Firings firings = new Demo(cluster, tickwell, narrator).playUnlessInterrupted();
+      wentWell = firings.promisesKept();
       return firings;
     } finally {
-      if (keepFiles) {
-        narrator.accept("The nodes' logs and data are kept in " + directory);
-      } else {
+      if (wentWell || Thread.currentThread().isInterrupted()) {
         MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
+      } else {
+        narrator.accept("The nodes' logs and data are kept in " + directory);
       }
     }
   }
 
-  private Firings play() throws InterruptedException {
+  /** Ctrl-C ends the nodes too. With the interrupt still set, the client does not wait for them. */
+  private Firings playUnlessInterrupted() throws IOException, InterruptedException {
+    try {
+      return play();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw e;
+    }
+  }
+
+  private Firings play() throws IOException, InterruptedException {
+    cluster.awaitReady();
+    narrator.accept("Ready: " + cluster.peers());
     try (Receiver receiver = new Receiver(series, tally)) {
       receiver.awaitReady();
       narrator.accept(

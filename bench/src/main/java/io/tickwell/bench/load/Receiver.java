@@ -52,9 +52,10 @@ public final class Receiver implements AutoCloseable {
     }
   }
 
+  /** Does not wait: after a failure there may be no cluster to take leave of. */
   @Override
   public void close() {
-    worker.close();
+    worker.stop();
   }
 
   private static void count(Firing firing, Tally tally) {
