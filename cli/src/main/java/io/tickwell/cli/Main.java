@@ -1,0 +1,83 @@
+package io.tickwell.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tickwell.cli.text.Durations;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+
+/** The entry point. */
+@Command(
+    name = "tickwell",
+    description = "A durable timer cluster.",
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    sortOptions = false,
+    sortSynopsis = false,
+    usageHelpWidth = 100,
+    subcommands = {
+      ServeCommand.class,
+      TaskCommand.class,
+      WorkCommand.class,
+      QueueCommand.class,
+      ClusterCommand.class,
+      BenchCommand.class,
+      DemoCommand.class,
+      CommandLine.HelpCommand.class
+    })
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    // gRPC and the SDK warn here of failures that the commands report themselves.
+    Logger.getLogger("").setLevel(Level.SEVERE);
+    CommandLine command =
+        commandLine(System.getenv())
+            .setOut(writer(FileDescriptor.out))
+            .setErr(writer(FileDescriptor.err));
+    Shutdown.exit(command.execute(arguments));
+  }
+
+  static CommandLine commandLine(Map<String, String> environment) {
+    return new CommandLine(new Main())
+        // Otherwise --text @name would send the contents of a file.
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setDefaultValueProvider(new EnvironmentDefaults(environment))
+        .registerConverter(Duration.class, Main::duration)
+        .setParameterExceptionHandler((problem, arguments) -> Failures.wrongUsage(problem))
+        .setExecutionExceptionHandler(
+            (problem, command, parsed) -> Failures.report(problem, command));
+  }
+
+  private static Duration duration(String text) {
+    try {
+      return Durations.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
+    }
+  }
+
+  /** Unlike one over {@code System.out}, this writer learns that its reader has gone. */
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(new FileOutputStream(stream), true, UTF_8);
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"tickwell " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package io.tickwell.cli.text;
+
+import com.google.common.base.Strings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Rows of text, lined up. */
+final class Columns {
+  private static final int GAP = 2;
+
+  private final List<List<String>> rows = new ArrayList<>();
+
+  void add(Object... cells) {
+    rows.add(Stream.of(cells).map(String::valueOf).toList());
+  }
+
+  List<String> lines() {
+    Map<Integer, Integer> widths = new HashMap<>();
+    for (List<String> row : rows) {
+      for (int column = 0; column < row.size(); column++) {
+        widths.merge(column, row.get(column).length() + GAP, Math::max);
+      }
+    }
+    return rows.stream().map(row -> line(row, widths)).toList();
+  }
+
+  private static String line(List<String> row, Map<Integer, Integer> widths) {
+    StringBuilder line = new StringBuilder();
+    for (int column = 0; column < row.size(); column++) {
+      line.append(Strings.padEnd(row.get(column), widths.getOrDefault(column, 0), ' '));
+    }
+    return line.toString().stripTrailing();
+  }
+}
