@@ -2,6 +2,7 @@ package io.tickwell.client.routing;
 
 import io.grpc.Channel;
 import io.grpc.Deadline;
+import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.tickwell.protocol.Limits;
@@ -80,7 +81,7 @@ public final class Router implements AutoCloseable {
   }
 
   /** The shared connection to one node. */
-  public Channel nodeChannel(String address) {
+  public ManagedChannel nodeChannel(String address) {
     return connections.to(address);
   }
 
