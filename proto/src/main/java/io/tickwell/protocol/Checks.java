@@ -7,6 +7,7 @@ import com.google.protobuf.Timestamp;
 import io.tickwell.v1.AddTaskRequest;
 import io.tickwell.v1.CancelTaskRequest;
 import io.tickwell.v1.GetTaskRequest;
+import io.tickwell.v1.SubscribeRequest;
 import java.util.Map;
 
 /**
@@ -89,12 +90,53 @@ public final class Checks {
     span("retry_after", span, Limits.LONGEST_DELAY, "100 years");
   }
 
+  public static void maxTasks(int count) {
+    atMost("max_tasks", count, Limits.BATCH_ITEMS);
+  }
+
+  /** Checks one message of a worker's stream, but not its place there. */
+  public static void subscribe(SubscribeRequest request) {
+    if (request.hasOpen()) {
+      name("open.queue", request.getOpen().getQueue());
+      positive("open.session", request.getOpen().getSession());
+    }
+    if (request.hasReport()) {
+      positive("report.attachment", request.getReport().getAttachment());
+      atMost("report.window", request.getReport().getWindow(), Limits.WORKER_WINDOW);
+      request.getReport().getTokensList().forEach(text -> token("report.tokens", text));
+    }
+    atMost("window", request.getWindow(), Limits.WORKER_WINDOW);
+    SubscribeRequest.Settle settle = request.getSettle();
+    batch(
+        "settle", settle.getAcksCount() + settle.getFailuresCount() + settle.getReleasesCount(), 0);
+    settle.getAcksList().forEach(text -> token("settle.acks", text));
+    settle.getReleasesList().forEach(text -> token("settle.releases", text));
+    for (SubscribeRequest.Failure failure : settle.getFailuresList()) {
+      token("settle.failures", failure.getToken());
+      retryAfter(failure.getRetryAfter());
+    }
+    request.getLeave().getUnfinishedList().forEach(text -> token("leave.unfinished", text));
+  }
+
   public static void pullWait(Duration span) {
     span("wait", span, Limits.LONGEST_WAIT, Limits.LONGEST_WAIT.toSeconds() + " seconds");
   }
 
   public static void hold(Duration span) {
     span("hold", span, Limits.LONGEST_HOLD, Limits.LONGEST_HOLD.toHours() + " hours");
+  }
+
+  private static void atMost(String field, int unsigned, int limit) {
+    if (Integer.compareUnsigned(unsigned, limit) > 0) {
+      throw invalid(
+          "%s is %s; the limit is %d".formatted(field, Integer.toUnsignedString(unsigned), limit));
+    }
+  }
+
+  private static void positive(String field, long value) {
+    if (value <= 0) {
+      throw invalid(field + " must be above zero");
+    }
   }
 
   private static void task(String queue, String id) {

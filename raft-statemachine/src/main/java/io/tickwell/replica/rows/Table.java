@@ -1,0 +1,66 @@
+package io.tickwell.replica.rows;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Bytes;
+import io.tickwell.protocol.TaskKey;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * The kinds of row. A key is the table's byte, eight well-mixed bytes, and a name. For a task or a
+ * hold the eight bytes are its ring point, so an arc of the ring is a range of keys.
+ */
+public enum Table {
+  /** {@code AnswerRecord}s. */
+  ANSWERS('A'),
+  /** The catalog's {@code ClusterMap}. */
+  CATALOG('C'),
+  /** {@code HoldRecord}s. */
+  HOLDS('H'),
+  /** The replica's {@code Progress}. */
+  PROGRESS('P'),
+  /** {@code QueueRecord}s. */
+  QUEUES('Q'),
+  /** {@code SessionRecord}s. */
+  SESSIONS('S'),
+  /** {@code TaskRecord}s. */
+  TASKS('T');
+
+  public static final int NAME_OFFSET = 1 + Long.BYTES;
+
+  private final byte prefix;
+
+  Table(char prefix) {
+    this.prefix = (byte) prefix;
+  }
+
+  public byte prefix() {
+    return prefix;
+  }
+
+  public byte[] key(TaskKey task) {
+    return task.putName(start(task.point(), task.nameLength())).array();
+  }
+
+  public byte[] key(String name) {
+    byte[] bytes = name.getBytes(UTF_8);
+    long mixed = Hashing.farmHashFingerprint64().hashBytes(bytes).asLong();
+    return start(mixed, bytes.length).put(bytes).array();
+  }
+
+  public byte[] key(HashCode digest) {
+    return Bytes.concat(new byte[] {prefix}, digest.asBytes());
+  }
+
+  /** The task that a key of {@link #TASKS} or {@link #HOLDS} names. */
+  public static TaskKey taskOf(byte[] key) {
+    return TaskKey.ofName(Arrays.copyOfRange(key, NAME_OFFSET, key.length));
+  }
+
+  private ByteBuffer start(long mixed, int nameLength) {
+    return ByteBuffer.allocate(NAME_OFFSET + nameLength).put(prefix).putLong(mixed);
+  }
+}

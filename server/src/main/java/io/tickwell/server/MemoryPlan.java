@@ -1,0 +1,29 @@
+package io.tickwell.server;
+
+import com.google.common.primitives.Ints;
+import io.tickwell.server.leader.state.LeaderSettings;
+import io.tickwell.v1.QueueSettings;
+
+/** Divides the heap among a node's buffers, so that one JVM flag sizes them all. */
+record MemoryPlan(long heapBytes) {
+  /** Applied rows that a replica gathers before a flush. It may hold two such layers. */
+  long layerBytes() {
+    return Math.min(heapBytes / 64, 256 << 20);
+  }
+
+  /** RocksDB's block cache, which is outside the heap. */
+  long cacheBytes() {
+    return heapBytes / 4;
+  }
+
+  /** Calls in progress. */
+  long requestBytes() {
+    return heapBytes / 8;
+  }
+
+  /** For each shard that the node leads, which after failures may be all of its three. */
+  LeaderSettings leader(QueueSettings queueDefaults) {
+    return new LeaderSettings(
+        heapBytes / 16, Ints.saturatedCast(heapBytes / 16_384), queueDefaults);
+  }
+}

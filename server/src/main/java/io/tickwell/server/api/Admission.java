@@ -1,0 +1,135 @@
+package io.tickwell.server.api;
+
+import io.grpc.Context;
+import io.grpc.ForwardingServerCallListener;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import io.grpc.ServerStreamTracer;
+import io.grpc.Status;
+import io.tickwell.protocol.Limits;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bounds the memory of calls in progress. A call is charged as its bytes arrive, so a flood is
+ * refused before it has been buffered.
+ */
+public final class Admission extends ServerStreamTracer.Factory implements ServerInterceptor {
+  public static final Status OVERLOADED =
+      Status.RESOURCE_EXHAUSTED.withDescription("the node is overloaded; try again shortly");
+
+  private static final int CALL_BYTES = 4096;
+
+  /**
+   * Calls up to this cost have a reserve, so that acks and health checks survive a flood of adds.
+   */
+  private static final int SMALL_BYTES = 64 * 1024;
+
+  private static final Context.Key<Meter> METER = Context.key("tickwell-admission");
+
+  private final AtomicLong used = new AtomicLong();
+  private final long budget;
+
+  public Admission(long budgetBytes) {
+    budget = Math.max(budgetBytes, 2 * cost(Limits.MESSAGE_BYTES));
+  }
+
+  /** One call's share of the budget. */
+  public final class Ticket implements AutoCloseable {
+    private long charged;
+    private boolean closed;
+
+    /** Raises the charge to this, and returns false if the call must be refused. */
+    public synchronized boolean raiseTo(long heapBytes) {
+      if (closed) {
+        return false;
+      }
+      long total = used.addAndGet(heapBytes - charged);
+      charged = heapBytes;
+      return total <= (charged <= SMALL_BYTES ? budget + budget / 4 : budget);
+    }
+
+    @Override
+    public synchronized void close() {
+      used.addAndGet(-charged);
+      charged = 0;
+      closed = true;
+    }
+  }
+
+  public Ticket newTicket() {
+    return new Ticket();
+  }
+
+  /**
+   * What a request of this size takes once parsed. Small items swell most, but their count is
+   * limited.
+   */
+  public static long cost(long wireBytes) {
+    return CALL_BYTES + 2 * wireBytes + Math.min(10 * wireBytes, Limits.BATCH_BYTES);
+  }
+
+  @Override
+  public ServerStreamTracer newServerStreamTracer(String method, Metadata headers) {
+    return new Meter();
+  }
+
+  @Override
+  public <Q, R> ServerCall.Listener<Q> interceptCall(
+      ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+    Meter meter = METER.get();
+    // A stream is read one message at a time, which bounds it.
+    if (meter == null
+        || call.getMethodDescriptor().getType() != MethodDescriptor.MethodType.UNARY) {
+      return next.startCall(call, headers);
+    }
+    meter.call = call;
+    return new ForwardingServerCallListener.SimpleForwardingServerCallListener<>(
+        next.startCall(call, headers)) {
+      @Override
+      public void onMessage(Q message) {
+        if (!meter.refused) {
+          super.onMessage(message);
+        }
+      }
+
+      @Override
+      public void onHalfClose() {
+        if (!meter.refused) {
+          super.onHalfClose();
+        }
+      }
+    };
+  }
+
+  /** Runs on the call's network thread, as the services do. */
+  private final class Meter extends ServerStreamTracer {
+    private final Ticket ticket = new Ticket();
+    private @Nullable ServerCall<?, ?> call;
+    private long wireBytes;
+    private boolean refused;
+
+    @Override
+    public Context filterContext(Context context) {
+      return context.withValue(METER, this);
+    }
+
+    @Override
+    public void inboundWireSize(long bytes) {
+      wireBytes += bytes;
+      if (call != null && !refused && !ticket.raiseTo(cost(wireBytes))) {
+        refused = true;
+        ticket.close();
+        call.close(OVERLOADED, new Metadata());
+      }
+    }
+
+    @Override
+    public void streamClosed(Status status) {
+      ticket.close();
+    }
+  }
+}

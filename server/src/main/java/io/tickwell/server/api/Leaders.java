@@ -1,0 +1,102 @@
+package io.tickwell.server.api;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.grpc.Deadline;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.tickwell.client.routing.Router;
+import io.tickwell.peer.v1.PeerServiceGrpc;
+import io.tickwell.peer.v1.ShardReply;
+import io.tickwell.peer.v1.ShardRequest;
+import io.tickwell.protocol.Routing;
+import io.tickwell.protocol.ShardTable;
+import io.tickwell.server.cluster.Cluster;
+import io.tickwell.server.shard.Epoch;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** Gets a request to its shard's leader: this node, or another by way of the SDK's router. */
+final class Leaders {
+  private final Cluster cluster;
+  private final Router router;
+
+  Leaders(Cluster cluster, Router router) {
+    this.cluster = cluster;
+    this.router = router;
+  }
+
+  ShardTable table() {
+    return cluster.table();
+  }
+
+  /** Runs the request here, or says that this node did not act. */
+  CompletableFuture<ShardReply> here(ShardRequest request) {
+    Epoch epoch = cluster.epoch(request.getShard());
+    return epoch == null ? failedFuture(notLeader(request.getShard())) : epoch.execute(request);
+  }
+
+  /** Follows the leadership until the deadline, so the request must be safe to repeat. */
+  CompletableFuture<ShardReply> anywhere(ShardRequest request, Deadline deadline) {
+    Epoch epoch = cluster.epoch(request.getShard());
+    if (epoch == null) {
+      return forward(request, deadline);
+    }
+    CompletableFuture<ShardReply> result = new CompletableFuture<>();
+    relay(
+        epoch.execute(request),
+        result,
+        failure -> {
+          if (Status.fromThrowable(failure).getCode() == Status.Code.UNAVAILABLE) {
+            relay(forward(request, deadline), result, result::completeExceptionally);
+          } else {
+            result.completeExceptionally(failure);
+          }
+        });
+    return result;
+  }
+
+  StatusRuntimeException notLeader(int shard) {
+    Metadata trailers = new Metadata();
+    trailers.put(Routing.LEADER, cluster.leaderOf(shard));
+    return Status.UNAVAILABLE
+        .withDescription("this node does not lead shard " + shard)
+        .asRuntimeException(trailers);
+  }
+
+  private CompletableFuture<ShardReply> forward(ShardRequest request, Deadline deadline) {
+    CompletableFuture<ShardReply> result = new CompletableFuture<>();
+    relay(
+        router.call(request.getShard(), PeerServiceGrpc.getExecuteMethod(), request, deadline),
+        result,
+        failure ->
+            result.completeExceptionally(
+                explain(request.getShard(), Status.fromThrowable(failure)).asRuntimeException()));
+    return result;
+  }
+
+  private static Status explain(int shard, Status status) {
+    return switch (status.getCode()) {
+      case RESOURCE_EXHAUSTED, INVALID_ARGUMENT -> status;
+      default ->
+          Status.UNAVAILABLE.withDescription(
+              "no leader of shard %d answered in time; a majority of its nodes must be up (%s)"
+                  .formatted(shard, status.getDescription()));
+    };
+  }
+
+  /** Passes a result on, and a cancellation back. */
+  private static <T> void relay(
+      CompletableFuture<T> from, CompletableFuture<T> to, Consumer<Throwable> onFailure) {
+    to.whenComplete((value, failure) -> from.cancel(false));
+    from.whenComplete(
+        (value, failure) -> {
+          if (failure == null) {
+            to.complete(value);
+          } else {
+            onFailure.accept(failure);
+          }
+        });
+  }
+}

@@ -1,0 +1,195 @@
+package io.tickwell.server.leader;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Longs;
+import io.tickwell.peer.v1.ShardReply;
+import io.tickwell.peer.v1.ShardRequest;
+import io.tickwell.replica.rows.RowReader;
+import io.tickwell.server.leader.delivery.Attempts;
+import io.tickwell.server.leader.delivery.Dispatcher;
+import io.tickwell.server.leader.delivery.Pulls;
+import io.tickwell.server.leader.delivery.Sessions;
+import io.tickwell.server.leader.delivery.Streams;
+import io.tickwell.server.leader.delivery.TokenCalls;
+import io.tickwell.server.leader.state.Caller;
+import io.tickwell.server.leader.state.Job;
+import io.tickwell.server.leader.state.LeaderSettings;
+import io.tickwell.server.leader.state.QueueState;
+import io.tickwell.server.leader.state.Queues;
+import io.tickwell.server.leader.state.ShardState;
+import io.tickwell.server.leader.state.ShardTime;
+import io.tickwell.server.leader.tasks.TaskCalls;
+import io.tickwell.stored.v1.LogEntry;
+import io.tickwell.stored.v1.Progress;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One epoch of one shard's leadership. A single thread gives it the time and its messages, calls
+ * {@link #step} and logs the entries that it makes. If an entry's fate is unknown, it must be
+ * thrown away whole, unanswered calls and all.
+ *
+ * <p>A step is short, and looks at the wheel first, so no amount of other work holds up a due task.
+ */
+public final class ShardLeader {
+  private static final long REVIEW_MILLIS = 200;
+  private static final int WHEEL_BUDGET = 512;
+  private static final int DISPATCHES_PER_STEP = 32;
+
+  private final ShardState state;
+  private final TaskCalls taskCalls;
+  private final TokenCalls tokenCalls;
+  private final Pulls pulls;
+  private final Dispatcher dispatcher;
+  private final Sessions sessions;
+  private final Streams streams;
+
+  // Workers have lanes of their own, so that a flood of adds cannot starve their acks. Whoever
+  // feeds the leader bounds them.
+  private final Deque<Job> callJobs = new ArrayDeque<>();
+  private final Deque<Job> pullJobs = new ArrayDeque<>();
+  private final Deque<Job> sessionJobs = new ArrayDeque<>();
+  private final List<Deque<Job>> lanes = new ArrayList<>(List.of(sessionJobs, pullJobs, callJobs));
+
+  /** Queues whose work may have stopped at a full journal. */
+  private final Set<QueueState> stalled = new LinkedHashSet<>();
+
+  private long reviewAge;
+
+  /**
+   * @param takeover the replica's progress just after this leader's takeover entry
+   */
+  public ShardLeader(
+      RowReader rows,
+      Progress takeover,
+      LeaderSettings settings,
+      RandomGenerator random,
+      long wallMicros,
+      long monotonicNanos) {
+    state =
+        ShardState.load(
+            rows, takeover, new ShardTime(takeover.getAge(), wallMicros, monotonicNanos), settings);
+    Attempts attempts = new Attempts(state, random);
+    taskCalls = new TaskCalls(state);
+    tokenCalls = new TokenCalls(state, attempts);
+    pulls = new Pulls(state, attempts, random);
+    dispatcher = new Dispatcher(state);
+    sessions = new Sessions(state, attempts, dispatcher);
+    streams = new Streams(state, sessions, dispatcher, sessionJobs::add);
+  }
+
+  public void setTime(long wallMicros, long monotonicNanos) {
+    state.time().set(wallMicros, monotonicNanos);
+  }
+
+  public Streams streams() {
+    return streams;
+  }
+
+  /** Takes a request whose fields have been checked, and whose tasks belong to this shard. */
+  public void execute(ShardRequest request, Caller caller) {
+    boolean show = request.getShowTasks();
+    switch (request.getCallCase()) {
+      case ADD -> callJobs.add(taskCalls.add(request.getAdd(), show, caller));
+      case CANCEL -> callJobs.add(taskCalls.cancel(request.getCancel(), show, caller));
+      case GET -> callJobs.add(taskCalls.get(request.getGet(), show, caller));
+      case COUNT_QUEUE -> callJobs.add(taskCalls.count(request.getCountQueue(), caller));
+      case ACK -> pullJobs.add(tokenCalls.ack(request.getAck(), caller));
+      case FAIL -> pullJobs.add(tokenCalls.fail(request.getFail(), caller));
+      case EXTEND -> pullJobs.add(tokenCalls.extend(request.getExtend(), caller));
+      case PULL -> pullJobs.add(pulls.pull(request.getPull(), caller));
+      case WATCH -> pulls.watch(request.getWatch(), caller);
+      case CALL_NOT_SET -> caller.reply(ShardReply.getDefaultInstance());
+    }
+  }
+
+  /** Does a bounded amount of work. */
+  public void step() {
+    Queues queues = state.queues();
+    state.schedule().advance(WHEEL_BUDGET);
+    for (int i = Math.min(queues.dispatchable(), DISPATCHES_PER_STEP); i > 0; i--) {
+      QueueState queue = requireNonNull(queues.nextToDispatch());
+      dispatcher.dispatch(queue);
+      pulls.dispatch(queue);
+      noteIfStalled(queue);
+    }
+    QueueState queue = queues.nextToTend();
+    if (queue != null) {
+      tend(queue);
+    }
+    pulls.expire();
+    for (Deque<Job> lane : lanes) {
+      if (!lane.isEmpty() && state.journal().hasRoom() && lane.getFirst().step()) {
+        lane.remove();
+      }
+    }
+    if (state.time().age() >= reviewAge) {
+      review();
+    }
+  }
+
+  /** How long there is nothing to do, unless a message or a commit comes. It may be negative. */
+  public long idleMicros() {
+    boolean room = state.journal().hasRoom();
+    if (state.queues().anyAwake()
+        || (room && !(callJobs.isEmpty() && pullJobs.isEmpty() && sessionJobs.isEmpty()))) {
+      return 0;
+    }
+    ShardTime time = state.time();
+    long nextAge =
+        Longs.min(
+            reviewAge,
+            state.journal().sendAt(),
+            room ? state.holds().nextExpiry() : Long.MAX_VALUE);
+    long nextMillis = Math.min(state.schedule().nextWork(), time.millis() + REVIEW_MILLIS);
+    return Math.min((nextAge - time.age()) * 1000, nextMillis * 1000 - time.micros());
+  }
+
+  /** The next entry for the log, if it is time for one. */
+  public @Nullable LogEntry takeEntry() {
+    LogEntry entry = state.journal().take();
+    if (entry != null) {
+      stalled.forEach(state.queues()::wake);
+      stalled.clear();
+      // One large task fills an entry, so each lane must get to go first.
+      Collections.rotate(lanes, 1);
+    }
+    return entry;
+  }
+
+  /** The oldest entry in flight has been committed, and applied to the rows. */
+  public void committed() {
+    state.journal().committed();
+  }
+
+  private void tend(QueueState queue) {
+    if (state.pager().readAhead(queue)) {
+      state.queues().tendAgain(queue);
+    }
+    sessions.endDoubt(queue);
+    state.permits().tend(queue);
+    noteIfStalled(queue);
+  }
+
+  private void noteIfStalled(QueueState queue) {
+    if (!state.journal().hasRoom()) {
+      stalled.add(queue);
+    }
+  }
+
+  private void review() {
+    reviewAge = state.time().age() + REVIEW_MILLIS;
+    streams.review();
+    pulls.review();
+    state.queues().review();
+    state.pager().evict();
+  }
+}

@@ -1,0 +1,49 @@
+package io.tickwell.server.leader.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tickwell.protocol.TaskKey;
+import io.tickwell.protocol.Times;
+import io.tickwell.protocol.Token;
+import io.tickwell.server.leader.state.LiveTask;
+import io.tickwell.stored.v1.TaskRecord;
+import io.tickwell.v1.Firing;
+
+/** Composes what a worker receives. */
+final class Firings {
+  private Firings() {}
+
+  /** The task's next attempt, as delivered to this holder. */
+  static Firing of(LiveTask task, long holder) {
+    TaskRecord record = requireNonNull(task.record());
+    int attempt = record.getAttempts() + 1;
+    Firing.Builder firing =
+        Firing.newBuilder()
+            .setQueue(task.queue().name())
+            .setId(task.key().id())
+            .setGeneration(record.getGeneration())
+            .setFiringId(firingId(task.key(), record))
+            .setDueTime(Times.timestamp(record.getDueTime()))
+            .setAttempt(attempt)
+            .setRedelivered(attempt > 1 || task.isMarked())
+            .setToken(new Token(task.key(), record.getGeneration(), attempt, holder).encode());
+    if (record.hasData()) {
+      firing.setData(record.getData());
+    } else if (record.hasText()) {
+      firing.setText(record.getText());
+    }
+    if (record.getHeadersCount() > 0) {
+      firing.putAllHeaders(record.getHeadersMap());
+    }
+    return firing.build();
+  }
+
+  /** The creation time keeps it unique among clusters, whose generations all start from one. */
+  private static String firingId(TaskKey key, TaskRecord record) {
+    return Long.toHexString(key.point())
+        + '-'
+        + Long.toHexString(record.getCreateTime())
+        + '-'
+        + Long.toHexString(record.getGeneration());
+  }
+}

@@ -1,0 +1,134 @@
+package io.tickwell.server.leader.state;
+
+import io.tickwell.replica.rows.Formats;
+import io.tickwell.replica.rows.RowBatch;
+import io.tickwell.stored.v1.LogEntry;
+import io.tickwell.stored.v1.Progress;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers decisions into log entries, and runs what waits for each to commit. An entry may end
+ * between any two steps of the leader, so every step must leave a state that is safe to inherit.
+ */
+public final class Journal {
+  /** Work stops at this size, having added at most one more task. */
+  private static final int FULL_BYTES = 512 * 1024;
+
+  /** Only full entries overlap. Otherwise the wait for one is what fills the next. */
+  private static final int MAX_IN_FLIGHT = 3;
+
+  private final long epoch;
+  private final ShardTime time;
+  private final Pacing pacing = new Pacing();
+  private final Deque<List<Runnable>> inFlight = new ArrayDeque<>();
+  private final List<Runnable> beforeSeal = new ArrayList<>();
+
+  private RowBatch rows = new RowBatch();
+  private List<Runnable> afterCommit = new ArrayList<>();
+  private Urgency urgency = Urgency.NONE;
+  private int reservedBytes;
+  private long committedSequence;
+  private long lastGeneration;
+
+  Journal(Progress takeover, ShardTime time) {
+    this.time = time;
+    epoch = takeover.getEpoch();
+    lastGeneration = takeover.getLastGeneration();
+  }
+
+  public long epoch() {
+    return epoch;
+  }
+
+  /** The open entry's writes. */
+  public RowBatch rows() {
+    hurry(Urgency.LAZY);
+    return rows;
+  }
+
+  public long nextGeneration() {
+    return ++lastGeneration;
+  }
+
+  public long openSequence() {
+    return committedSequence + inFlight.size() + 1;
+  }
+
+  boolean isCommitted(long sequence) {
+    return sequence <= committedSequence;
+  }
+
+  public boolean hasRoom() {
+    return rows.bytes() + reservedBytes < FULL_BYTES;
+  }
+
+  /** Counts memory that is held until the open entry commits, which bounds it. */
+  public void reserve(int bytes) {
+    reservedBytes += bytes;
+    hurry(Urgency.LAZY);
+  }
+
+  public void hurry(Urgency needed) {
+    if (needed.compareTo(urgency) > 0) {
+      urgency = needed;
+    }
+  }
+
+  /** Runs the action once all that is decided so far has committed, which also proves the lead. */
+  public void afterCommit(Urgency needed, Runnable action) {
+    hurry(needed);
+    afterCommit.add(action);
+  }
+
+  void beforeSeal(Runnable lastWrites) {
+    beforeSeal.add(lastWrites);
+  }
+
+  /** Notes that a task went out, and others are likely to follow. */
+  public void fired() {
+    pacing.fired(time.age());
+  }
+
+  /** The age from which {@link #take} has an entry. */
+  public long sendAt() {
+    if (!hasRoom()) {
+      return inFlight.size() < MAX_IN_FLIGHT ? 0 : Long.MAX_VALUE;
+    }
+    return inFlight.isEmpty() ? pacing.sendAt(urgency) : Long.MAX_VALUE;
+  }
+
+  /** Seals the open entry, if it is time to send it. */
+  public @Nullable LogEntry take() {
+    if (sendAt() > time.age()) {
+      return null;
+    }
+    beforeSeal.forEach(Runnable::run);
+    beforeSeal.clear();
+    LogEntry entry =
+        LogEntry.newBuilder()
+            .setFormat(Formats.VERSION)
+            .setEpoch(epoch)
+            .setSequence(openSequence())
+            .setAge(time.age())
+            .setLastGeneration(lastGeneration)
+            .setWrites(rows.build())
+            .build();
+    inFlight.add(afterCommit);
+    afterCommit = new ArrayList<>();
+    rows = new RowBatch();
+    urgency = Urgency.NONE;
+    reservedBytes = 0;
+    pacing.sent(time.age());
+    return entry;
+  }
+
+  /** The oldest entry in flight has been committed, and applied on this node. */
+  public void committed() {
+    committedSequence++;
+    inFlight.remove().forEach(Runnable::run);
+  }
+}

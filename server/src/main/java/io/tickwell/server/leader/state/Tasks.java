@@ -1,0 +1,201 @@
+package io.tickwell.server.leader.state;
+
+import io.tickwell.protocol.TaskKey;
+import io.tickwell.replica.rows.Formats;
+import io.tickwell.replica.rows.IndexSlot;
+import io.tickwell.replica.rows.RowReader;
+import io.tickwell.replica.rows.Table;
+import io.tickwell.stored.v1.QueueRecord;
+import io.tickwell.stored.v1.TaskRecord;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes tasks. A changed task is out of the {@link Schedule} until its entry commits, so
+ * nothing fires on the strength of a decision that may yet be lost.
+ */
+public final class Tasks {
+  /** Gets a task with its record loaded, and its place in the list of keys. */
+  public interface Visitor {
+    void visit(int index, LiveTask task);
+  }
+
+  /** Tasks read in one step. It bounds the wait of a due task, and the payloads in memory. */
+  public static final int SLICE = 64;
+
+  /** A held task seldom needs its payload again. */
+  private static final int HELD_RECORD_BYTES = 512;
+
+  private final Map<TaskKey, LiveTask> live = new HashMap<>();
+  private final RowReader rows;
+  private final Journal journal;
+  private final Queues queues;
+  private final Schedule schedule;
+  private final ShardTime time;
+
+  private List<LiveTask> changed = new ArrayList<>();
+  private long changedSequence;
+
+  Tasks(RowReader rows, Journal journal, Queues queues, Schedule schedule, ShardTime time) {
+    this.rows = rows;
+    this.journal = journal;
+    this.queues = queues;
+    this.schedule = schedule;
+    this.time = time;
+  }
+
+  /**
+   * Visits the next few keys from an index on, stopping early if the journal fills.
+   *
+   * @return the index of the first key not visited
+   */
+  public int visit(List<TaskKey> keys, int from, Visitor visitor) {
+    List<LiveTask> slice = fetch(keys.subList(from, Math.min(keys.size(), from + SLICE)));
+    int visited = 0;
+    for (; visited < slice.size() && journal.hasRoom(); visited++) {
+      visitor.visit(from + visited, slice.get(visited));
+    }
+    slice.forEach(this::putDown);
+    return from + visited;
+  }
+
+  /** The task's record, or null if its id is unknown. */
+  public @Nullable TaskRecord read(TaskKey key) {
+    LiveTask task = fetch(List.of(key)).get(0);
+    TaskRecord record = task.record();
+    putDown(task);
+    return record;
+  }
+
+  /** Gives a task a new record. If it may be out with a worker, {@link Holds#pin} it first. */
+  public void write(LiveTask task, TaskRecord record) {
+    beginChange(task);
+    long slot = slotOf(record);
+    journal
+        .rows()
+        .write(Table.TASKS.key(task.key()), record, task.slot, slot, record.getKeepUntil());
+    task.queue().count(task, -1);
+    task.slot = slot;
+    task.load(record);
+    task.queue().count(task, 1);
+    queues.changed(task.queue());
+  }
+
+  /**
+   * Marks every task that is in doubt in a queue, because a session that never reported is lost.
+   */
+  public void markDoubted(QueueState queue) {
+    if (!Ranges.isEmpty(queue.doubt().extent.getRange())) {
+      queue.marks.add(queue.doubt().extent, mark -> isSpent(queue, mark));
+      queues.changed(queue);
+    }
+  }
+
+  /** The tasks with their records loaded. Each must be {@link #putDown} within the step. */
+  List<LiveTask> fetch(List<TaskKey> keys) {
+    List<LiveTask> found = new ArrayList<>(keys.size());
+    List<LiveTask> unloaded = new ArrayList<>(keys.size());
+    List<byte[]> rowKeys = new ArrayList<>(keys.size());
+    for (TaskKey key : keys) {
+      LiveTask task = live.computeIfAbsent(key, this::newTask);
+      found.add(task);
+      if (!task.isLoaded()) {
+        unloaded.add(task);
+        rowKeys.add(Table.TASKS.key(key));
+      }
+    }
+    if (!unloaded.isEmpty()) {
+      List<byte @Nullable []> values = rows.get(rowKeys);
+      for (int i = 0; i < values.size(); i++) {
+        load(unloaded.get(i), values.get(i));
+      }
+    }
+    return found;
+  }
+
+  /** Frees whatever a task no longer needs in memory. */
+  void putDown(LiveTask task) {
+    if (journal.isCommitted(task.changedIn)) {
+      if (task.hold != null) {
+        task.unloadIfOver(HELD_RECORD_BYTES);
+      } else if (task.chargedBytes == 0) {
+        live.remove(task.key(), task);
+      }
+    }
+  }
+
+  boolean isLive(TaskKey key) {
+    return live.containsKey(key);
+  }
+
+  Collection<LiveTask> all() {
+    return live.values();
+  }
+
+  void beginChange(LiveTask task) {
+    schedule.remove(task);
+    long sequence = journal.openSequence();
+    if (changedSequence != sequence) {
+      List<LiveTask> batch = new ArrayList<>();
+      journal.afterCommit(Urgency.LAZY, () -> batch.forEach(this::committed));
+      changed = batch;
+      changedSequence = sequence;
+    }
+    if (task.changedIn != sequence) {
+      task.changedIn = sequence;
+      changed.add(task);
+    }
+  }
+
+  /** Once a task is committed and free, puts it where it will be found when it is due. */
+  void place(LiveTask task) {
+    QueueState queue = task.queue();
+    if (journal.isCommitted(task.changedIn)
+        && task.hold == null
+        && task.chargedBytes == 0
+        && task.isPending()
+        && task.position().compareTo(queue.cursor) < 0) {
+      if (task.isLoaded() && queue.hotBytes < queues.shareOf(queue)) {
+        schedule.admit(task);
+      } else {
+        queue.rewindTo(task.position());
+        queues.tendAgain(queue);
+      }
+    }
+  }
+
+  private void committed(LiveTask task) {
+    place(task);
+    putDown(task);
+  }
+
+  private LiveTask newTask(TaskKey key) {
+    return new LiveTask(key, queues.named(key.queue()));
+  }
+
+  private void load(LiveTask task, byte @Nullable [] row) {
+    TaskRecord record = row == null ? null : Formats.parse(TaskRecord.parser(), row);
+    task.slot = record == null ? IndexSlot.ABSENT : slotOf(record);
+    boolean lapsed = record != null && Formats.hasLapsed(record.getKeepUntil(), time.age());
+    task.load(lapsed ? null : record);
+  }
+
+  private boolean isSpent(QueueState queue, QueueRecord.Mark mark) {
+    return queue.unloadedFrom() > mark.getRange().getThrough()
+        && all().stream().noneMatch(task -> task.queue() == queue && Ranges.covers(mark, task));
+  }
+
+  private static long slotOf(TaskRecord record) {
+    return switch (record.getState()) {
+      case SCHEDULED ->
+          IndexSlot.pending(
+              record.getRetryTime() > 0 ? record.getRetryTime() : record.getDueTime());
+      case DEAD -> IndexSlot.dead(record.getDueTime());
+      default -> IndexSlot.NONE;
+    };
+  }
+}

@@ -1,0 +1,69 @@
+package io.tickwell.server.raft;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.net.HostAndPort;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.ratis.conf.RaftProperties;
+import org.apache.ratis.grpc.GrpcConfigKeys;
+import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.server.RaftServerConfigKeys.Log;
+import org.apache.ratis.server.RaftServerConfigKeys.Rpc;
+import org.apache.ratis.util.SizeInBytes;
+import org.apache.ratis.util.TimeDuration;
+
+/** Where Ratis's defaults do not suit. Its synced flush before every answer stays as it is. */
+final class RaftTuning {
+  static final long ELECTION_MIN_MILLIS = 500;
+  static final long ELECTION_MAX_MILLIS = 1000;
+
+  /** Ratis also applies this when it reads its log, so it can never be lowered. */
+  private static final int ENTRY_BYTES = 2 << 20;
+
+  private RaftTuning() {}
+
+  static RaftProperties properties(Path storage, HostAndPort listen, boolean alone) {
+    RaftProperties properties = new RaftProperties();
+    RaftServerConfigKeys.setStorageDir(properties, List.of(storage.toFile()));
+    GrpcConfigKeys.Server.setHost(properties, listen.getHost());
+    GrpcConfigKeys.Server.setPort(properties, listen.getPort());
+
+    Rpc.setTimeoutMin(properties, millis(ELECTION_MIN_MILLIS));
+    Rpc.setTimeoutMax(properties, millis(ELECTION_MAX_MILLIS));
+    if (alone) {
+      Rpc.setFirstElectionTimeoutMin(properties, millis(10));
+      Rpc.setFirstElectionTimeoutMax(properties, millis(20));
+    }
+    RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(2000));
+    // By default a long pause closes the server for good. The firing protocol is safe through one.
+    RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(3650, TimeUnit.DAYS));
+    RaftServerConfigKeys.RetryCache.setExpiryTime(properties, millis(5000));
+
+    // A metadata entry after each commit would double the syncs at low load.
+    Log.setLogMetadataEnabled(properties, false);
+    Log.Appender.setWaitTimeMin(properties, TimeDuration.ZERO);
+    // A returning follower is found again at once, not after seconds of back-off.
+    Log.Appender.setRetryPolicy(properties, "1ms,10, 100ms,2000000000");
+    Log.Appender.setBufferByteLimit(properties, SizeInBytes.valueOf(ENTRY_BYTES));
+    Log.setWriteBufferSize(properties, SizeInBytes.valueOf(ENTRY_BYTES + 4096));
+    Log.Appender.setSnapshotChunkSizeMax(properties, SizeInBytes.valueOf("1MB"));
+
+    // Ratis keeps whole segments on the heap.
+    Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("4MB"));
+    Log.setSegmentCacheNumMax(properties, 1);
+    Log.setSegmentCacheSizeMax(properties, SizeInBytes.valueOf("8MB"));
+    Log.setQueueByteLimit(properties, SizeInBytes.valueOf("8MB"));
+    // The state machine says how far to purge, so a dead follower cannot fill the disk.
+    Log.setPurgeUptoSnapshotIndex(properties, true);
+    Log.setPurgeGap(properties, 1);
+    RaftServerConfigKeys.Snapshot.setTriggerWhenStopEnabled(properties, false);
+    RaftServerConfigKeys.Snapshot.setTriggerWhenRemoveEnabled(properties, false);
+    return properties;
+  }
+
+  private static TimeDuration millis(long millis) {
+    return TimeDuration.valueOf(millis, MILLISECONDS);
+  }
+}

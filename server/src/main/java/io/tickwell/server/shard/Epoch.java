@@ -1,0 +1,197 @@
+package io.tickwell.server.shard;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.grpc.Status;
+import io.tickwell.peer.v1.ShardReply;
+import io.tickwell.peer.v1.ShardRequest;
+import io.tickwell.replica.memory.LayeredRows;
+import io.tickwell.server.leader.ShardLeader;
+import io.tickwell.server.leader.delivery.WorkerStream;
+import io.tickwell.server.leader.state.Caller;
+import io.tickwell.server.raft.Replica;
+import io.tickwell.stored.v1.LogEntry;
+import io.tickwell.v1.SubscribeRequest;
+import java.security.SecureRandom;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Queue;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * A leader at work, from its takeover until an entry's fate is unknown or Ratis deposes it. Any
+ * thread may call the public methods; they post to the one that is in {@link #run}. Admission at
+ * the API bounds the calls that are posted, and each stream posts one request at a time.
+ */
+public final class Epoch {
+  private static final int MESSAGES_PER_STEP = 64;
+  private static final int INLINE_REPLY_ITEMS = 64;
+
+  /**
+   * Ratis never deposes a leader that keeps writing, so one whose entries stall checks for itself.
+   */
+  private static final long STALL_NANOS = MILLISECONDS.toNanos(500);
+
+  private final Queue<Consumer<ShardLeader>> mailbox = new ConcurrentLinkedQueue<>();
+  private final Set<Call> calls = ConcurrentHashMap.newKeySet();
+  private final Set<WorkerStream> streams = ConcurrentHashMap.newKeySet();
+  private final Deque<CompletableFuture<Long>> entries = new ArrayDeque<>();
+  private final Thread thread = Thread.currentThread();
+  private final Replica replica;
+  private final ShardContext context;
+  private final ShardLeader leader;
+  private final long term;
+
+  private long stallCheckNanos;
+  private volatile boolean ended;
+
+  Epoch(Replica replica, long term, long epoch, ShardContext context) {
+    this.replica = replica;
+    this.term = term;
+    this.context = context;
+    LayeredRows rows = replica.rows();
+    leader =
+        new ShardLeader(
+            rows.readerFor(epoch),
+            rows.progress(),
+            context.settings(),
+            new SplittableRandom(new SecureRandom().nextLong()),
+            context.clock().micros(),
+            System.nanoTime());
+  }
+
+  public long term() {
+    return term;
+  }
+
+  /** Runs a checked request. Cancelling the future spares the work, if it has not been done. */
+  public CompletableFuture<ShardReply> execute(ShardRequest request) {
+    Call call = new Call();
+    calls.add(call);
+    call.result.whenComplete((reply, failure) -> calls.remove(call));
+    post(leader -> leader.execute(request, call));
+    return call.result;
+  }
+
+  public void open(WorkerStream stream, SubscribeRequest.Open open) {
+    streams.add(stream);
+    post(leader -> leader.streams().open(stream, open));
+  }
+
+  public void receive(WorkerStream stream, SubscribeRequest request) {
+    post(leader -> leader.streams().receive(stream, request));
+  }
+
+  public void writable(WorkerStream stream) {
+    post(leader -> leader.streams().writable(stream));
+  }
+
+  public void disconnected(WorkerStream stream) {
+    streams.remove(stream);
+    post(leader -> leader.streams().disconnected(stream));
+  }
+
+  /** Leads until the epoch is over. */
+  void run(BooleanSupplier stopping) {
+    while (!stopping.getAsBoolean() && replica.isLeader() && replica.term() == term) {
+      long nanos = System.nanoTime();
+      leader.setTime(context.clock().micros(), nanos);
+      if (!takeCommits(nanos)) {
+        return;
+      }
+      for (int i = 0; i < MESSAGES_PER_STEP && !mailbox.isEmpty(); i++) {
+        Consumer<ShardLeader> message = mailbox.remove();
+        // A delay counts from no earlier than its request arrived.
+        leader.setTime(context.clock().micros(), nanos);
+        message.accept(leader);
+      }
+      leader.step();
+      sendEntry(nanos);
+      long idleNanos = leader.idleMicros() * 1000 - (System.nanoTime() - nanos);
+      if (idleNanos > 0 && mailbox.isEmpty() && !hasCommit()) {
+        LockSupport.parkNanos(idleNanos);
+      }
+    }
+  }
+
+  /** Tells all who wait that their outcome is unknown. */
+  void end() {
+    ended = true;
+    mailbox.clear();
+    Status lost =
+        Status.UNAVAILABLE.withDescription("the shard's leader changed or lost its majority");
+    calls.forEach(call -> call.result.completeExceptionally(lost.asRuntimeException()));
+    streams.forEach(stream -> stream.end(WorkerStream.Ending.REOPEN, "the shard's leader changed"));
+  }
+
+  private boolean hasCommit() {
+    return !entries.isEmpty() && entries.getFirst().isDone();
+  }
+
+  /** Returns false if the epoch is over. */
+  private boolean takeCommits(long nanos) {
+    while (hasCommit()) {
+      if (entries.remove().isCompletedExceptionally()) {
+        return false;
+      }
+      stallCheckNanos = nanos + STALL_NANOS;
+      leader.committed();
+    }
+    if (entries.isEmpty() || nanos - stallCheckNanos < 0) {
+      return true;
+    }
+    stallCheckNanos = nanos + STALL_NANOS / 5;
+    return replica.hearsMajority();
+  }
+
+  private void sendEntry(long nanos) {
+    LogEntry entry = leader.takeEntry();
+    if (entry != null) {
+      if (entries.isEmpty()) {
+        stallCheckNanos = nanos + STALL_NANOS;
+      }
+      CompletableFuture<Long> committed = replica.append(entry);
+      entries.add(committed);
+      committed.whenComplete((index, failure) -> LockSupport.unpark(thread));
+    }
+  }
+
+  private void post(Consumer<ShardLeader> message) {
+    mailbox.add(message);
+    LockSupport.unpark(thread);
+    if (ended) {
+      end();
+    }
+  }
+
+  private final class Call implements Caller {
+    final CompletableFuture<ShardReply> result = new CompletableFuture<>();
+
+    @Override
+    public void reply(ShardReply reply) {
+      if (reply.getVerdictsCount() + reply.getFiringsCount() <= INLINE_REPLY_ITEMS) {
+        result.complete(reply);
+      } else {
+        result.completeAsync(() -> reply, context.replies());
+      }
+    }
+
+    @Override
+    public void refuse(String limit) {
+      result.completeExceptionally(
+          Status.RESOURCE_EXHAUSTED.withDescription(limit).asRuntimeException());
+    }
+
+    @Override
+    public boolean hasLeft() {
+      return result.isDone();
+    }
+  }
+}
