@@ -85,7 +85,7 @@ public final class Peers {
       if (probing.isDone()) {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         probing = done;
-        ManagedChannel channel = (ManagedChannel) router.nodeChannel(member.getAddress());
+        ManagedChannel channel = router.nodeChannel(member.getAddress());
         // gRPC would wait up to two minutes before trying a returning node again.
         channel.resetConnectBackoff();
         PeerServiceGrpc.newStub(channel)

@@ -1,0 +1,197 @@
+package io.tickwell.server.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Sets;
+import io.tickwell.protocol.TaskKey;
+import io.tickwell.protocol.Times;
+import io.tickwell.replica.rows.Formats;
+import io.tickwell.replica.rows.RowReader;
+import io.tickwell.replica.rows.Table;
+import io.tickwell.stored.v1.SessionRecord;
+import io.tickwell.stored.v1.Verdict;
+import io.tickwell.v1.AddTaskRequest;
+import io.tickwell.v1.AddTaskResponse;
+import io.tickwell.v1.CancelTaskResponse;
+import io.tickwell.v1.Firing;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Checks each promise against what callers and handlers saw, as it happens. */
+final class Promises {
+  /** One run of a handler. */
+  final class Run {
+    private final Firing firing;
+    private boolean ended;
+    private boolean succeeded;
+
+    private Run(Firing firing) {
+      this.firing = firing;
+    }
+
+    void end(boolean success) {
+      ended = true;
+      succeeded = success;
+      world.trace("ends %s: %s", name(firing), success);
+      unfinished.remove(TaskKey.of(firing.getQueue(), firing.getId()), this);
+    }
+  }
+
+  private static final class Generation {
+    final List<Run> runs = new ArrayList<>();
+    AddTaskRequest request;
+    long dueTime;
+    boolean cancelled;
+    boolean cancelledLate;
+  }
+
+  private final Map<Long, Generation> generations = new TreeMap<>();
+  private final Map<TaskKey, Long> newest = new HashMap<>();
+  private final Map<TaskKey, Run> unfinished = new HashMap<>();
+  private final Set<Long> leaving = new HashSet<>();
+  private final World world;
+  private Set<Long> sessions = Set.of();
+
+  /** Whether something has happened after which a handler may run twice. */
+  private boolean repeatsExcused;
+
+  private int runs;
+
+  Promises(World world) {
+    this.world = world;
+  }
+
+  int runs() {
+    return runs;
+  }
+
+  boolean wereRepeatsExcused() {
+    return repeatsExcused;
+  }
+
+  void excuseRepeats() {
+    repeatsExcused = true;
+  }
+
+  void leaving(long session) {
+    leaving.add(session);
+  }
+
+  void afterCommit(RowReader rows) {
+    Set<Long> remaining = new HashSet<>();
+    rows.table(Table.SESSIONS)
+        .values()
+        .forEach(row -> remaining.add(Formats.parse(SessionRecord.parser(), row).getId()));
+    if (!leaving.containsAll(Sets.difference(sessions, remaining))) {
+      world.trace("a session is dropped");
+      excuseRepeats();
+    }
+    sessions = remaining;
+  }
+
+  void added(AddTaskRequest request, Verdict verdict) {
+    world.trace(
+        "add %s/%s: %s, generation %d",
+        request.getQueue(), request.getId(), verdict.getAdded(), verdict.getGeneration());
+    Generation generation = generation(verdict.getGeneration());
+    generation.dueTime = Math.max(generation.dueTime, verdict.getDueTime());
+    if (verdict.getAdded() == AddTaskResponse.Outcome.CREATED
+        || verdict.getAdded() == AddTaskResponse.Outcome.REPLACED) {
+      assertThat(generation.request).as("a generation is never reused").isNull();
+      generation.request = request;
+      newest.merge(
+          TaskKey.of(request.getQueue(), request.getId()), verdict.getGeneration(), Math::max);
+    }
+  }
+
+  void cancelled(Verdict verdict) {
+    world.trace("cancel of generation %d: %s", verdict.getGeneration(), verdict.getCancelled());
+    if (verdict.getCancelled() == CancelTaskResponse.Outcome.CANCELLED) {
+      Generation generation = generation(verdict.getGeneration());
+      generation.cancelled = true;
+      for (Run run : generation.runs) {
+        assertThat(run.ended && !run.succeeded)
+            .as("CANCELLED, but %s ran", name(run.firing))
+            .isTrue();
+      }
+    } else if (verdict.getCancelled() == CancelTaskResponse.Outcome.ALREADY_FIRING) {
+      generation(verdict.getGeneration()).cancelledLate = true;
+    }
+  }
+
+  Run started(Firing firing) {
+    String name = name(firing);
+    world.trace("starts %s", name);
+    Generation generation = generation(firing.getGeneration());
+    assertThat(world.micros() / 1000)
+        .as("%s is early", name)
+        .isGreaterThanOrEqualTo(Times.millis(firing.getDueTime()));
+    assertThat(generation.cancelled).as("%s runs after CANCELLED", name).isFalse();
+    for (Run earlier : generation.runs) {
+      assertThat(firing.getFiringId()).isEqualTo(earlier.firing.getFiringId());
+      assertThat(firing.getRedelivered() || earlier.firing.getRedelivered())
+          .as("two runs of %s lack redelivered", name)
+          .isTrue();
+      if (!repeatsExcused) {
+        assertThat(
+                earlier.ended
+                    && !earlier.succeeded
+                    && earlier.firing.getAttempt() < firing.getAttempt())
+            .as("%s is doubled", name)
+            .isTrue();
+      }
+    }
+    Run run = new Run(firing);
+    Run overlapped = unfinished.put(TaskKey.of(firing.getQueue(), firing.getId()), run);
+    assertThat(overlapped == null || repeatsExcused)
+        .as("%s overlaps an older generation", name)
+        .isTrue();
+    generation.runs.add(run);
+    runs++;
+    return run;
+  }
+
+  /** Call once every request is answered and nothing is left to fire. */
+  void checkAtRest() {
+    generations.forEach(
+        (number, generation) -> {
+          assertThat(generation.request == null && !generation.runs.isEmpty())
+              .as("generation %d ran, but no add was told of it", number)
+              .isFalse();
+          for (Run run : generation.runs) {
+            assertThat(run.firing.getData()).isEqualTo(generation.request.getData());
+            assertThat(Times.millis(run.firing.getDueTime()))
+                .as("due time of %s", name(run.firing))
+                .isEqualTo(generation.dueTime);
+          }
+        });
+    for (long number : newest.values()) {
+      Generation generation = generation(number);
+      assertThat(
+              generation.cancelled
+                  || generation.cancelledLate
+                  || generation.runs.stream().anyMatch(run -> run.succeeded))
+          .as("generation %d is lost", number)
+          .isTrue();
+    }
+  }
+
+  private Generation generation(long number) {
+    return generations.computeIfAbsent(number, unused -> new Generation());
+  }
+
+  private static String name(Firing firing) {
+    return "%s/%s generation %d attempt %d%s"
+        .formatted(
+            firing.getQueue(),
+            firing.getId(),
+            firing.getGeneration(),
+            firing.getAttempt(),
+            firing.getRedelivered() ? " (redelivered)" : "");
+  }
+}
