@@ -71,6 +71,16 @@ class CallsTest {
   }
 
   @Test
+  void theGivenNodeGetsTheCallsOfALeaderThatIsOutOfReach() {
+    try (ScriptedNode leader = new ScriptedNode("n2")) {
+      node.believe(1, leader, node);
+    }
+    node.onAdd(Adding::create);
+
+    assertThat(queue(PATIENT).add(task("a")).outcome()).isEqualTo(AddResult.Outcome.CREATED);
+  }
+
+  @Test
   void aCallThatWasSentAndNeverAnsweredHasAnUnknownOutcome() {
     CompletableFuture<AddResult> added = queue(PATIENT).addAsync(task("a"));
     node.nextAdd().reply().onError(Status.INTERNAL.withDescription("broken").asException());
