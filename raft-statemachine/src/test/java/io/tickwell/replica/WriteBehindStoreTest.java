@@ -1,0 +1,225 @@
+package io.tickwell.replica;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.tickwell.protocol.TaskKey;
+import io.tickwell.replica.disk.Directories;
+import io.tickwell.replica.disk.RocksSettings;
+import io.tickwell.replica.memory.LayeredRows;
+import io.tickwell.replica.rows.EpochEndedException;
+import io.tickwell.replica.rows.Formats;
+import io.tickwell.replica.rows.IndexEntry;
+import io.tickwell.replica.rows.IndexSlot;
+import io.tickwell.replica.rows.RowBatch;
+import io.tickwell.replica.rows.RowReader;
+import io.tickwell.replica.rows.Table;
+import io.tickwell.stored.v1.LogEntry;
+import io.tickwell.stored.v1.Progress;
+import io.tickwell.stored.v1.TaskRecord;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CopyOnWriteArrayList;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+/** A store on real RocksDB, with layers so small that most entries end in a flush. */
+class WriteBehindStoreTest {
+  private static final List<String> QUEUES = List.of("a", "ab", "b");
+
+  @Property(tries = 12, seed = "1")
+  void readsAgreeWithAMapThroughFlushesAndRestarts(@ForAll long seed) throws Exception {
+    Random random = new Random(seed);
+    try (Fixture replica = new Fixture(1 + random.nextInt(6000))) {
+      Map<TaskKey, Long> dueTimes = new HashMap<>();
+      for (int entry = 0; entry < 40; entry++) {
+        RowBatch batch = new RowBatch();
+        for (int i = random.nextInt(20); i > 0; i--) {
+          TaskKey key = TaskKey.of(QUEUES.get(random.nextInt(3)), "t" + random.nextInt(40));
+          Long due = random.nextInt(4) == 0 ? null : 1L + random.nextInt(8);
+          Long before = due == null ? dueTimes.remove(key) : dueTimes.put(key, due);
+          batch.write(
+              Table.TASKS.key(key),
+              due == null ? null : TaskRecord.newBuilder().setDueTime(due).build(),
+              before == null ? IndexSlot.ABSENT : IndexSlot.pending(before),
+              due == null ? IndexSlot.NONE : IndexSlot.pending(due),
+              0);
+        }
+        replica.append(batch, 0);
+        if (random.nextInt(15) == 0) {
+          replica.restart();
+        }
+        assertThat(dueTimes(replica.rows())).isEqualTo(dueTimes);
+        for (String queue : QUEUES) {
+          assertIndexed(replica.rows(), queue, dueTimes);
+        }
+      }
+    }
+  }
+
+  @Test
+  void anEntryThatDoesNotFollowTheLastIsSkipped() throws Exception {
+    try (Fixture replica = new Fixture(1 << 20)) {
+      LogEntry next = replica.entry(put("late", 0), 0);
+
+      assertThat(replica.apply(next.toBuilder().setSequence(2).build())).isFalse();
+      RowReader deposed = replica.rows().readerFor(next.getEpoch());
+      replica.takeOver();
+      assertThat(replica.apply(next)).isFalse();
+      assertThat(replica.rows().table(Table.TASKS)).isEmpty();
+      assertThatThrownBy(() -> deposed.table(Table.TASKS)).isInstanceOf(EpochEndedException.class);
+    }
+  }
+
+  @Test
+  void anEntryOfALaterFormatIsRefused() throws Exception {
+    try (Fixture replica = new Fixture(1 << 20)) {
+      LogEntry later =
+          replica.entry(put("t", 0), 0).toBuilder().setFormat(Formats.VERSION + 1).build();
+
+      assertThatThrownBy(() -> replica.apply(later)).hasMessageContaining("newer Tickwell");
+    }
+  }
+
+  @Test
+  void lapsedRowsLeaveTheDiskButOneThatCameBackStays() throws Exception {
+    try (Fixture replica = new Fixture(1)) {
+      replica.append(put("lapses", 5), 0);
+      replica.append(put("returns", 5), 0);
+      replica.append(put("returns", 0), 0);
+      replica.append(put("later", 900_000), 0);
+      replica.append(new RowBatch(), 60_000);
+
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> !dueTimes(replica.rows()).containsKey(TaskKey.of("a", "lapses")));
+      assertThat(dueTimes(replica.rows()))
+          .containsOnlyKeys(TaskKey.of("a", "returns"), TaskKey.of("a", "later"));
+    }
+  }
+
+  private static RowBatch put(String id, long keepUntil) {
+    RowBatch batch = new RowBatch();
+    TaskRecord record = TaskRecord.newBuilder().setKeepUntil(keepUntil).build();
+    batch.write(
+        Table.TASKS.key(TaskKey.of("a", id)), record, IndexSlot.NONE, IndexSlot.NONE, keepUntil);
+    return batch;
+  }
+
+  private static Map<TaskKey, Long> dueTimes(RowReader rows) {
+    Map<TaskKey, Long> found = new HashMap<>();
+    rows.table(Table.TASKS)
+        .forEach(
+            (key, value) -> {
+              assertThat(rows.get(key)).isEqualTo(value);
+              found.put(Table.taskOf(key), Formats.parse(TaskRecord.parser(), value).getDueTime());
+            });
+    return found;
+  }
+
+  /**
+   * Reads the index in small pages, as a leader does, dropping the entries that are out of date.
+   */
+  private static void assertIndexed(RowReader rows, String queue, Map<TaskKey, Long> dueTimes) {
+    Set<IndexEntry> expected = new TreeSet<>();
+    dueTimes.forEach(
+        (key, due) -> {
+          if (key.queue().equals(queue) && due < 7) {
+            expected.add(new IndexEntry(IndexSlot.pending(due), key));
+          }
+        });
+    List<IndexEntry> read = new ArrayList<>();
+    IndexEntry from = IndexEntry.startOf(IndexSlot.pending(0));
+    for (boolean more = true; more; ) {
+      List<IndexEntry> page = rows.index(queue, from, IndexSlot.pending(7), 5);
+      more = page.size() == 5;
+      read.addAll(more ? page.subList(0, 4) : page);
+      from = more ? page.get(4) : from;
+    }
+    assertThat(read).isSorted().doesNotHaveDuplicates().containsAll(expected);
+    assertThat(read)
+        .allMatch(entry -> entry.task().queue().equals(queue) && IndexSlot.time(entry.slot()) < 7);
+  }
+
+  /** A store with the log that Ratis would keep for it. */
+  private static final class Fixture implements AutoCloseable {
+    private final Path directory = Files.createTempDirectory("tickwell-store");
+    private final RocksSettings rocks = new RocksSettings(directory.resolve("lib"), 1 << 20);
+    private final List<LogEntry> log = new ArrayList<>();
+    private final List<Throwable> failures = new CopyOnWriteArrayList<>();
+    private final long layerBytes;
+    private WriteBehindStore store;
+
+    Fixture(long layerBytes) throws Exception {
+      this.layerBytes = layerBytes;
+      open();
+      takeOver();
+    }
+
+    LayeredRows rows() {
+      return store.rows();
+    }
+
+    void takeOver() throws InterruptedException {
+      apply(LogEntry.newBuilder().setFormat(Formats.VERSION).build());
+    }
+
+    LogEntry entry(RowBatch batch, long age) {
+      Progress progress = rows().progress();
+      return LogEntry.newBuilder()
+          .setFormat(Formats.VERSION)
+          .setEpoch(progress.getEpoch())
+          .setSequence(progress.getSequence() + 1)
+          .setAge(age)
+          .setWrites(batch.build())
+          .build();
+    }
+
+    void append(RowBatch batch, long age) throws InterruptedException {
+      assertThat(apply(entry(batch, age))).isTrue();
+    }
+
+    boolean apply(LogEntry entry) throws InterruptedException {
+      log.add(entry);
+      return store.apply(1, log.size(), entry);
+    }
+
+    void restart() throws Exception {
+      store.close();
+      open();
+      for (int index = (int) rows().progress().getIndex(); index < log.size(); index++) {
+        assertThat(store.apply(1, index + 1, log.get(index))).isTrue();
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      store.close();
+      rocks.close();
+      Directories.deleteTree(directory);
+      assertThat(failures).isEmpty();
+    }
+
+    private void open() throws IOException {
+      Snapshots snapshots = new Snapshots(directory.resolve("snapshots"));
+      store =
+          new WriteBehindStore(
+              directory.resolve("rows"),
+              snapshots,
+              new ReplicaSettings(rocks, layerBytes),
+              snapshots::publish,
+              failures::add);
+    }
+  }
+}
