@@ -116,7 +116,7 @@ public final class Node implements AutoCloseable {
 
     Admission admission = new Admission(memory.requestBytes());
     GrpcApi grpc = keep(new GrpcApi(config.listen(), cluster, router, admission, context.clock()));
-    keep(new HttpApi(config.http(), grpc, admission, cluster::isReady));
+    keep(new HttpApi(config.http(), grpc, admission, cluster::obstacle));
     keep(new Steward(cluster, peers, raft, grpc::setReady, failure::complete))
         .start()
         .thenAccept(ready::complete);

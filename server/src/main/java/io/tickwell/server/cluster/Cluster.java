@@ -18,6 +18,7 @@ import io.tickwell.v1.GetClusterResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -119,11 +120,24 @@ public final class Cluster implements AutoCloseable {
     return cluster.build();
   }
 
-  /** Whether this node has caught up, and knows a serving leader for every shard. */
-  public boolean isReady() {
-    return isCaughtUp()
-        && !map().getClusterId().isEmpty()
-        && table.ids().stream().allMatch(this::isServed);
+  /** Why the node is not ready, or nothing if it has caught up and can serve every call. */
+  public Optional<String> obstacle() {
+    if (leaving) {
+      return Optional.of("the node is stopping");
+    }
+    for (int shard : table.ids()) {
+      ShardRunner runner = shards.get(shard);
+      if (!isServed(shard)) {
+        return Optional.of(
+            "shard %d has no leader; a majority of its nodes must be up".formatted(shard));
+      }
+      if (runner != null && !runner.replica().isCaughtUp()) {
+        return Optional.of("this node's copy of shard %d is catching up".formatted(shard));
+      }
+    }
+    return map().getClusterId().isEmpty()
+        ? Optional.of("the catalog has not reached this node")
+        : Optional.empty();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.tickwell.server.cluster;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -57,6 +58,10 @@ public final class Peers {
   CompletableFuture<Void> probe() {
     return CompletableFuture.allOf(
         byId.values().stream().map(Peer::probe).toArray(CompletableFuture<?>[]::new));
+  }
+
+  CompletableFuture<?> probe(String id) {
+    return requireNonNull(byId.get(id)).probe();
   }
 
   /** Null unless the node answered its latest probe. */

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
@@ -27,6 +28,7 @@ public final class Steward implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
   private static final long STARTING_ROUND_MILLIS = 50;
   private static final long ROUND_MILLIS = 500;
+  private static final long PATIENCE_NANOS = SECONDS.toNanos(10);
 
   /** A transfer holds up writes, so one that failed is not repeated at once. */
   private static final long TRANSFER_PAUSE_NANOS = SECONDS.toNanos(3);
@@ -39,6 +41,7 @@ public final class Steward implements AutoCloseable {
   private final RaftNode raft;
   private final Consumer<Boolean> onReadiness;
   private final Thread thread;
+  private long complainNanos = System.nanoTime() + PATIENCE_NANOS;
 
   public Steward(
       Cluster cluster,
@@ -89,12 +92,21 @@ public final class Steward implements AutoCloseable {
       peers.probe();
       refreshCatalog();
       balance();
-      boolean isReady = cluster.isReady();
-      onReadiness.accept(isReady);
-      if (isReady) {
-        ready.complete(null);
-      }
+      showReadiness();
       pause = ready.isDone() || round > 200 ? ROUND_MILLIS : STARTING_ROUND_MILLIS;
+    }
+  }
+
+  private void showReadiness() {
+    Optional<String> obstacle = cluster.obstacle();
+    onReadiness.accept(obstacle.isEmpty());
+    long now = System.nanoTime();
+    if (obstacle.isEmpty()) {
+      ready.complete(null);
+      complainNanos = now + PATIENCE_NANOS;
+    } else if (now - complainNanos > 0) {
+      LOG.warn("not ready: {}", obstacle.get());
+      complainNanos = now + 6 * PATIENCE_NANOS;
     }
   }
 
@@ -116,8 +128,12 @@ public final class Steward implements AutoCloseable {
       if (cluster.epoch(shard.getId()) != null
           && canLead(preferred)
           && (last == null || now - last > TRANSFER_PAUSE_NANOS)) {
-        lastTransferNanos.put(shard.getId(), now);
-        transfer(shard, preferred);
+        // Its last word may be from before it handed this very shard over, to stop.
+        peers.probe(preferred).join();
+        if (canLead(preferred)) {
+          lastTransferNanos.put(shard.getId(), now);
+          transfer(shard, preferred);
+        }
       }
     }
   }

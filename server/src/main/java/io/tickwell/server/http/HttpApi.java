@@ -12,10 +12,11 @@ import io.tickwell.server.api.Admission;
 import io.tickwell.server.api.GrpcApi;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,12 +44,16 @@ public final class HttpApi implements AutoCloseable {
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("tickwell-http-%d").build());
   private final JsonCalls calls;
   private final Admission admission;
-  private final BooleanSupplier ready;
+  private final Supplier<Optional<String>> obstacle;
 
-  public HttpApi(HostAndPort listen, GrpcApi grpc, Admission admission, BooleanSupplier ready)
+  /**
+   * @param obstacle says why the node is not ready, if it is not
+   */
+  public HttpApi(
+      HostAndPort listen, GrpcApi grpc, Admission admission, Supplier<Optional<String>> obstacle)
       throws IOException {
     this.admission = admission;
-    this.ready = ready;
+    this.obstacle = obstacle;
     calls = new JsonCalls(grpc.services(), grpc.localChannel(), threads);
     server = HttpServer.create(new InetSocketAddress(listen.getHost(), listen.getPort()), BACKLOG);
     server.setExecutor(threads);
@@ -80,7 +85,10 @@ public final class HttpApi implements AutoCloseable {
       case "/healthz" -> completedFuture(Answer.text(200, "ok"));
       case "/readyz" ->
           completedFuture(
-              ready.getAsBoolean() ? Answer.text(200, "ready") : Answer.text(503, "not ready"));
+              obstacle
+                  .get()
+                  .map(why -> Answer.text(503, "not ready: " + why))
+                  .orElse(Answer.text(200, "ready")));
       default -> calls.answer(exchange, ticket);
     };
   }
