@@ -33,6 +33,7 @@ final class Engine implements AutoCloseable {
   private final Path logs;
   private final Sandbox host;
   private final Map<String, Container> containers = new TreeMap<>();
+  private final Map<String, String> addresses = new TreeMap<>();
   private Running forwarder;
   private int started;
 
@@ -41,7 +42,9 @@ final class Engine implements AutoCloseable {
     this.scratch = scratch;
     image = Iterables.getLast(compose.services().values()).build().image();
     logs = Files.createDirectories(Checkout.root().resolve("deploy/target/containers"));
-    serviceNames = Files.writeString(scratch.resolve("service-hosts"), LOCALHOST);
+    serviceNames =
+        Files.writeString(
+            Files.createDirectory(scratch.resolve("names")).resolve("hosts"), LOCALHOST);
     host = new Sandbox(scratch, Files.writeString(scratch.resolve("hosts"), LOCALHOST));
   }
 
@@ -53,16 +56,23 @@ final class Engine implements AutoCloseable {
     host.ip("link set dev bridge0 up");
     host.ip("rule add uidrange %1$d-%1$d to %2$s0/24 prohibit".formatted(CLIENT_ID, SUBNET));
     host.mount(Checkout.root().resolve("deploy/target/test-classes"), "/opt/forwarder", "ro");
+    host.mount(serviceNames.getParent(), "/opt/names", "ro");
     List<String> words =
-        Lists.newArrayList("java", "-cp", "/opt/forwarder", PortForwarder.class.getName());
+        Lists.newArrayList(
+            "java",
+            "-Djdk.net.hosts.file=/opt/names/hosts",
+            "-Dsun.net.inetaddr.ttl=0",
+            "-Dsun.net.inetaddr.negative.ttl=0",
+            "-cp",
+            "/opt/forwarder",
+            PortForwarder.class.getName());
     compose
         .services()
         .forEach(
             (name, service) -> {
               for (Compose.Port port : service.ports()) {
                 words.add(
-                    "%s:%d:%s:%d"
-                        .formatted(port.hostIp(), port.published(), address(name), port.target()));
+                    "%s:%d:%s:%d".formatted(port.hostIp(), port.published(), name, port.target()));
               }
             });
     forwarder = host.command(Sandbox.ROOT_USER, "/", image.environment(), words).start();
@@ -70,17 +80,15 @@ final class Engine implements AutoCloseable {
         .untilAsserted(() -> assertThat(forwarder.out()).as(forwarder.err()).contains("ready"));
   }
 
-  /** Starts a new container for the service, on its volumes. */
+  /** Starts a new container for the service, on its volumes and at a new address. */
   Container up(String name) throws IOException {
     Sandbox sandbox = new Sandbox(scratch, serviceNames);
     Path log = logs.resolve(++started + "-" + name + ".log");
     Container container = new Container(sandbox, compose.services().get(name), log);
     containers.put(name, container);
     String link = "link" + started;
-    // As in Docker, the hardware address follows the IP address, so neighbours' caches stay right.
-    host.ip(
-        "link add name %s type veth peer name eth0 address 02:42:ac:1c:00:%02x netns %d"
-            .formatted(link, number(name), sandbox.pid()));
+    addresses.put(name, SUBNET + (1 + started));
+    host.ip("link add name %s type veth peer name eth0 netns %d".formatted(link, sandbox.pid()));
     host.ip("link set dev " + link + " master bridge0 up");
     sandbox.ip("address add " + address(name) + "/24 dev eth0");
     sandbox.ip("link set dev eth0 up");
@@ -100,17 +108,13 @@ final class Engine implements AutoCloseable {
   }
 
   String address(String name) {
-    return SUBNET + number(name);
+    return addresses.get(name);
   }
 
   /** A command of a user on the host, who can reach published ports and nothing else. */
   Command onHost(String... words) {
     Map<String, String> path = Map.of("PATH", image.environment().get("PATH"));
     return host.command(CLIENT_ID + ":" + CLIENT_ID, "/", path, List.of(words));
-  }
-
-  private int number(String name) {
-    return 2 + List.copyOf(compose.services().keySet()).indexOf(name);
   }
 
   private void publishNames() throws IOException {

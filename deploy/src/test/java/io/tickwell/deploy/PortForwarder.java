@@ -7,7 +7,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 
-/** A program that publishes ports. Each argument is LISTEN_IP:PORT:TARGET_IP:PORT. */
+/** A program that publishes ports. Each argument is LISTEN_IP:PORT:TARGET_HOST:PORT. */
 final class PortForwarder {
   private PortForwarder() {}
 
@@ -16,7 +16,8 @@ final class PortForwarder {
       String[] parts = rule.split(":");
       ServerSocket listener =
           new ServerSocket(Integer.parseInt(parts[1]), 0, InetAddress.getByName(parts[0]));
-      InetSocketAddress target = new InetSocketAddress(parts[2], Integer.parseInt(parts[3]));
+      InetSocketAddress target =
+          InetSocketAddress.createUnresolved(parts[2], Integer.parseInt(parts[3]));
       new Thread(() -> serve(listener, target)).start();
     }
     System.out.println("ready");
@@ -36,7 +37,7 @@ final class PortForwarder {
   private static void relay(Socket client, InetSocketAddress target) {
     try (client;
         Socket server = new Socket()) {
-      server.connect(target);
+      server.connect(new InetSocketAddress(target.getHostString(), target.getPort()));
       new Thread(() -> copy(client, server)).start();
       copy(server, client);
     } catch (IOException e) {
