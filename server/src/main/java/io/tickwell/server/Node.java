@@ -15,6 +15,7 @@ import io.tickwell.server.cluster.Cluster;
 import io.tickwell.server.cluster.DataDirectory;
 import io.tickwell.server.cluster.Peers;
 import io.tickwell.server.cluster.Ports;
+import io.tickwell.server.cluster.Readiness;
 import io.tickwell.server.cluster.Steward;
 import io.tickwell.server.http.HttpApi;
 import io.tickwell.server.raft.RaftNode;
@@ -116,10 +117,10 @@ public final class Node implements AutoCloseable {
 
     Admission admission = new Admission(memory.requestBytes());
     GrpcApi grpc = keep(new GrpcApi(config.listen(), cluster, router, admission, context.clock()));
-    keep(new HttpApi(config.http(), grpc, admission, cluster::obstacle));
-    keep(new Steward(cluster, peers, raft, grpc::setReady, failure::complete))
-        .start()
-        .thenAccept(ready::complete);
+    Readiness readiness = new Readiness(grpc::setReady, System.nanoTime());
+    readiness.first().thenAccept(ready::complete);
+    keep(new HttpApi(config.http(), grpc, admission, readiness));
+    keep(new Steward(cluster, peers, raft, readiness, failure::complete)).start();
   }
 
   private <T extends AutoCloseable> T keep(T part) {

@@ -121,10 +121,8 @@ public final class Cluster implements AutoCloseable {
   }
 
   /** Why the node is not ready, or nothing if it has caught up and can serve every call. */
-  public Optional<String> obstacle() {
-    if (leaving) {
-      return Optional.of("the node is stopping");
-    }
+  Optional<String> obstacle() {
+
     for (int shard : table.ids()) {
       ShardRunner runner = shards.get(shard);
       if (!isServed(shard)) {

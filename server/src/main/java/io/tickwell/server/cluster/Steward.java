@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
@@ -28,40 +27,36 @@ public final class Steward implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
   private static final long STARTING_ROUND_MILLIS = 50;
   private static final long ROUND_MILLIS = 500;
-  private static final long PATIENCE_NANOS = SECONDS.toNanos(10);
 
   /** A transfer holds up writes, so one that failed is not repeated at once. */
   private static final long TRANSFER_PAUSE_NANOS = SECONDS.toNanos(3);
 
   private final Map<Integer, Long> lastTransferNanos = new HashMap<>();
-  private final CompletableFuture<Void> ready = new CompletableFuture<>();
+
   private final CountDownLatch stop = new CountDownLatch(1);
   private final Cluster cluster;
   private final Peers peers;
   private final RaftNode raft;
-  private final Consumer<Boolean> onReadiness;
+  private final Readiness readiness;
   private final Thread thread;
-  private long complainNanos = System.nanoTime() + PATIENCE_NANOS;
 
   public Steward(
       Cluster cluster,
       Peers peers,
       RaftNode raft,
-      Consumer<Boolean> onReadiness,
+      Readiness readiness,
       Consumer<Throwable> onFailure) {
     this.cluster = cluster;
     this.peers = peers;
     this.raft = raft;
-    this.onReadiness = onReadiness;
+    this.readiness = readiness;
     thread = new Thread(this::run, "tickwell-steward");
     thread.setDaemon(true);
     thread.setUncaughtExceptionHandler((unused, cause) -> onFailure.accept(cause));
   }
 
-  /** The future completes when the node is first ready. */
-  public CompletableFuture<Void> start() {
+  public void start() {
     thread.start();
-    return ready;
   }
 
   /** Hands this node's leaderships to others, which is far quicker than their electing one. */
@@ -70,7 +65,7 @@ public final class Steward implements AutoCloseable {
     cluster.leave();
     stop.countDown();
     Uninterruptibles.joinUninterruptibly(thread);
-    onReadiness.accept(false);
+    readiness.stopping();
     List<CompletableFuture<Boolean>> transfers = new ArrayList<>();
     for (ClusterMap.Shard shard : cluster.map().getShardsList()) {
       if (cluster.epoch(shard.getId()) != null) {
@@ -92,21 +87,8 @@ public final class Steward implements AutoCloseable {
       peers.probe();
       refreshCatalog();
       balance();
-      showReadiness();
-      pause = ready.isDone() || round > 200 ? ROUND_MILLIS : STARTING_ROUND_MILLIS;
-    }
-  }
-
-  private void showReadiness() {
-    Optional<String> obstacle = cluster.obstacle();
-    onReadiness.accept(obstacle.isEmpty());
-    long now = System.nanoTime();
-    if (obstacle.isEmpty()) {
-      ready.complete(null);
-      complainNanos = now + PATIENCE_NANOS;
-    } else if (now - complainNanos > 0) {
-      LOG.warn("not ready: {}", obstacle.get());
-      complainNanos = now + 6 * PATIENCE_NANOS;
+      readiness.observe(cluster.obstacle(), System.nanoTime());
+      pause = readiness.first().isDone() || round > 200 ? ROUND_MILLIS : STARTING_ROUND_MILLIS;
     }
   }
 

@@ -10,13 +10,12 @@ import com.sun.net.httpserver.HttpServer;
 import io.tickwell.protocol.Limits;
 import io.tickwell.server.api.Admission;
 import io.tickwell.server.api.GrpcApi;
+import io.tickwell.server.cluster.Readiness;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,16 +43,12 @@ public final class HttpApi implements AutoCloseable {
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("tickwell-http-%d").build());
   private final JsonCalls calls;
   private final Admission admission;
-  private final Supplier<Optional<String>> obstacle;
+  private final Readiness readiness;
 
-  /**
-   * @param obstacle says why the node is not ready, if it is not
-   */
-  public HttpApi(
-      HostAndPort listen, GrpcApi grpc, Admission admission, Supplier<Optional<String>> obstacle)
+  public HttpApi(HostAndPort listen, GrpcApi grpc, Admission admission, Readiness readiness)
       throws IOException {
     this.admission = admission;
-    this.obstacle = obstacle;
+    this.readiness = readiness;
     calls = new JsonCalls(grpc.services(), grpc.localChannel(), threads);
     server = HttpServer.create(new InetSocketAddress(listen.getHost(), listen.getPort()), BACKLOG);
     server.setExecutor(threads);
@@ -85,8 +80,8 @@ public final class HttpApi implements AutoCloseable {
       case "/healthz" -> completedFuture(Answer.text(200, "ok"));
       case "/readyz" ->
           completedFuture(
-              obstacle
-                  .get()
+              readiness
+                  .obstacle()
                   .map(why -> Answer.text(503, "not ready: " + why))
                   .orElse(Answer.text(200, "ready")));
       default -> calls.answer(exchange, ticket);

@@ -17,6 +17,7 @@ import io.tickwell.v1.Firing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,7 +53,7 @@ final class Promises {
 
   private final Map<Long, Generation> generations = new TreeMap<>();
   private final Map<TaskKey, Long> newest = new HashMap<>();
-  private final Map<TaskKey, Run> unfinished = new HashMap<>();
+  private final Map<TaskKey, Run> unfinished = new LinkedHashMap<>();
   private final Set<Long> leaving = new HashSet<>();
   private final World world;
   private Set<Long> sessions = Set.of();
@@ -68,6 +69,11 @@ final class Promises {
 
   int runs() {
     return runs;
+  }
+
+  /** The ids whose handlers are running, or were when their worker died. */
+  List<TaskKey> running() {
+    return List.copyOf(unfinished.keySet());
   }
 
   boolean wereRepeatsExcused() {

@@ -6,6 +6,7 @@ import com.google.protobuf.ByteString;
 import io.tickwell.peer.v1.ShardReply;
 import io.tickwell.peer.v1.ShardRequest;
 import io.tickwell.protocol.Limits;
+import io.tickwell.protocol.TaskKey;
 import io.tickwell.protocol.Times;
 import io.tickwell.v1.AddTaskRequest;
 import io.tickwell.v1.AddTaskRequest.IfExists;
@@ -29,7 +30,7 @@ final class SimulatedClients {
   private final List<String> queues;
   private final int ids;
   private final double largeShare;
-  private final List<AddTaskRequest> added = new ArrayList<>();
+  private final List<TaskKey> added = new ArrayList<>();
   private int requestIds;
   private int unanswered;
 
@@ -53,7 +54,7 @@ final class SimulatedClients {
     for (int i = 0; i < count; i++) {
       batch.addRequests(newTask());
     }
-    added.addAll(batch.getRequestsList());
+    batch.getRequestsList().forEach(task -> added.add(TaskKey.of(task.getQueue(), task.getId())));
     call(
         ShardRequest.newBuilder().setAdd(batch).build(),
         reply -> {
@@ -63,16 +64,16 @@ final class SimulatedClients {
         });
   }
 
-  /** Cancels a recent task, which is likely to be near its due time. */
+  /** Cancels a task that is likely to be near its due time, or one that a lost worker may have. */
   void cancel() {
     if (added.isEmpty()) {
       return;
     }
-    AddTaskRequest task = world.pick(added.subList(Math.max(0, added.size() - 20), added.size()));
+    TaskKey task = world.pick(someTasks());
     CancelTaskRequest cancel =
         CancelTaskRequest.newBuilder()
-            .setQueue(task.getQueue())
-            .setId(task.getId())
+            .setQueue(task.queue())
+            .setId(task.id())
             .setRequestId("r" + requestIds++)
             .build();
     call(
@@ -101,6 +102,13 @@ final class SimulatedClients {
     call(
         ShardRequest.newBuilder().setCountQueue(queue).build(),
         reply -> onCounts.accept(reply.getCounts()));
+  }
+
+  private List<TaskKey> someTasks() {
+    List<TaskKey> running = promises.running();
+    return world.chance(0.2) && !running.isEmpty()
+        ? running
+        : added.subList(Math.max(0, added.size() - 20), added.size());
   }
 
   private void handle(Firing firing) {

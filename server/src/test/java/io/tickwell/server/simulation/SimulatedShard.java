@@ -87,7 +87,7 @@ final class SimulatedShard {
     uncommitted.clear();
     switch (world.random.nextInt(3)) {
       case 0 -> deposed.stop();
-      case 1 -> world.after(world.span(3 * World.SECOND), deposed::stop);
+      case 1 -> world.after(world.random.nextLong(5 * World.SECOND), deposed::stop);
       default -> {
         long pause = world.span(15 * World.SECOND);
         deposed.pause(pause, () -> catchUp(deposed.rows));

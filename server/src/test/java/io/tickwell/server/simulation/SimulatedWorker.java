@@ -22,7 +22,7 @@ final class SimulatedWorker {
   private final Promises promises;
   private final ShardSession session;
   private final long id;
-  private final List<Promises.Run> running = new ArrayList<>();
+
   private final List<Delivery> waiting = new ArrayList<>();
   private Connection connection;
   private long frozenUntil;
@@ -41,7 +41,7 @@ final class SimulatedWorker {
 
   void die() {
     dead = true;
-    running.forEach(run -> run.end(false));
+
     breakStream();
   }
 
@@ -98,12 +98,11 @@ final class SimulatedWorker {
       return;
     }
     Promises.Run run = promises.started(delivery.firing());
-    running.add(run);
+
     boolean slow = !world.healed && world.chance(0.15);
     later(
         slow ? world.random.nextLong(9 * World.SECOND) : world.span(50 * World.MILLI),
         () -> {
-          running.remove(run);
           boolean succeeded = world.healed || !world.chance(0.1);
           run.end(succeeded);
           if (succeeded) {

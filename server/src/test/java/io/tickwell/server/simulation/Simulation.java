@@ -61,7 +61,9 @@ final class Simulation {
   private void startFaults() {
     world.nowAndThen(world.pick(List.of(1, 3, 20)) * World.SECOND, shard::failOver);
     world.nowAndThen(3 * World.SECOND, shard::stutter);
-    world.nowAndThen(World.SECOND, () -> withWorker(false, SimulatedWorker::breakStream));
+    world.nowAndThen(
+        world.pick(List.of(200, 2000)) * World.MILLI,
+        () -> withWorker(false, SimulatedWorker::breakStream));
     world.nowAndThen(8 * World.SECOND, () -> withWorker(true, SimulatedWorker::leave));
     // Half the seeds spare the workers, as only then is a second run ruled out.
     if (world.chance(0.5)) {
