@@ -15,6 +15,7 @@ import io.tickwell.v1.GetClusterResponse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -26,6 +27,12 @@ public final class Demo {
   private static final int PER_SECOND = 500;
   private static final int CANCEL_EVERY = 10;
   private static final int PAYLOAD_BYTES = 100;
+
+  /** Long enough that an add or a cancel that waits out the election is still in time. */
+  private static final Duration DELAY = Duration.ofSeconds(5);
+
+  /** Its add is half-way through the run, with tasks being added, cancelled and fired at once. */
+  private static final int KILL_AT_TASK = 4_000;
 
   private final LocalCluster cluster;
   private final Tickwell tickwell;
@@ -76,9 +83,9 @@ public final class Demo {
     try (Receiver receiver = new Receiver(series, tally)) {
       receiver.awaitReady();
       narrator.accept(
-          "Adding %d tasks at %d a second, each due in 1-3 s, and cancelling one in %d"
-              .formatted(TASKS, PER_SECOND, CANCEL_EVERY));
-      new Senders(series, this::added).addSteadily(TASKS, PER_SECOND);
+          "Adding %d tasks at %d a second, each due in about %d s, and cancelling one in %d"
+              .formatted(TASKS, PER_SECOND, DELAY.toSeconds() + 1, CANCEL_EVERY));
+      new Senders(series, this::added).addSteadily(TASKS, PER_SECOND, DELAY);
       narrator.accept("Waiting for the last tasks to fire");
       receiver.awaitFirings();
     }
@@ -87,7 +94,7 @@ public final class Demo {
 
   private void added(Batch batch) {
     tally.added(batch.from(), batch.to());
-    if (batch.numbers().anyMatch(number -> number == TASKS / 2)) {
+    if (batch.numbers().anyMatch(number -> number == KILL_AT_TASK)) {
       killALeader();
     }
     int[] unwanted = batch.numbers().filter(number -> number % CANCEL_EVERY == 0).toArray();

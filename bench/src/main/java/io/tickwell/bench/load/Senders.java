@@ -10,8 +10,7 @@ import java.util.function.IntToLongFunction;
 public final class Senders {
   private static final int THREADS = 4;
   private static final int BATCH_SIZE = 500;
-  private static final int SHORTEST_DELAY_MILLIS = 1_000;
-  private static final int LONGEST_DELAY_MILLIS = 3_000;
+  private static final int SPREAD_MILLIS = 2_000;
 
   /** How far behind its timetable a steady load may end before the rest is left out. */
   private static final Duration GRACE = Duration.ofSeconds(30);
@@ -40,17 +39,18 @@ public final class Senders {
   }
 
   /**
-   * Adds tasks at a fixed rate, each due 1 to 3 seconds after its turn. The loop is open: due times
-   * follow the timetable, so a cluster that is slow to take a task is charged with the lateness.
+   * Adds tasks at a fixed rate, each due {@code delay} after its turn and up to 2 seconds more. The
+   * loop is open: due times follow the timetable, so a cluster that is slow to take a task is
+   * charged with the lateness.
    */
-  public void addSteadily(int count, int perSecond) throws InterruptedException {
+  public void addSteadily(int count, int perSecond, Duration delay) throws InterruptedException {
     Timetable timetable = new Timetable(System.currentTimeMillis(), count, perSecond);
+    IntToLongFunction dueMillis =
+        number -> timetable.turnMillis(number) + delay.toMillis() + spread();
     long giveUpMillis = timetable.turnMillis(count) + GRACE.toMillis();
     Threads.repeat(
         THREADS,
-        () ->
-            System.currentTimeMillis() < giveUpMillis
-                && add(awaitTurn(timetable), number -> timetable.turnMillis(number) + delay()));
+        () -> System.currentTimeMillis() < giveUpMillis && add(awaitTurn(timetable), dueMillis));
   }
 
   /** Cancels every task that the series has made. */
@@ -87,7 +87,7 @@ public final class Senders {
     return new Batch(from, Math.min(end, from + BATCH_SIZE));
   }
 
-  private static int delay() {
-    return ThreadLocalRandom.current().nextInt(SHORTEST_DELAY_MILLIS, LONGEST_DELAY_MILLIS + 1);
+  private static int spread() {
+    return ThreadLocalRandom.current().nextInt(SPREAD_MILLIS + 1);
   }
 }

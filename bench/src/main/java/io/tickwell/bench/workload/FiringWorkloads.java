@@ -23,7 +23,7 @@ record FiringWorkloads(TaskSeries series, Settings settings) {
     try (Receiver receiver = new Receiver(series, tally)) {
       receiver.awaitReady();
       Stopwatch stopwatch = Stopwatch.createStarted();
-      senders.addSteadily(warmUp + tasksIn(duration, rate), rate);
+      senders.addSteadily(warmUp + tasksIn(duration, rate), rate, Duration.ofSeconds(1));
       // A cluster that cannot keep up stretches the run, and so shows a lower rate.
       elapsed = Comparators.max(duration, stopwatch.elapsed().minus(settings.warmUp()));
       receiver.awaitFirings();
