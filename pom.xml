@@ -99,11 +99,6 @@
       </dependency>
       <dependency>
         <groupId>org.apache.ratis</groupId>
-        <artifactId>ratis-grpc</artifactId>
-        <version>${ratis.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>org.apache.ratis</groupId>
         <artifactId>ratis-metrics-api</artifactId>
         <version>${ratis.version}</version>
       </dependency>

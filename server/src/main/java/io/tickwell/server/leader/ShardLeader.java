@@ -145,12 +145,9 @@ public final class ShardLeader {
     }
     ShardTime time = state.time();
     long nextAge =
-        Longs.min(
-            reviewAge,
-            state.journal().sendAt(),
-            room ? state.holds().nextExpiry() : Long.MAX_VALUE);
+        Math.min(reviewAge, room ? state.holds().nextExpiry() : Long.MAX_VALUE); long nextAgeMicros = Math.min(nextAge * 1000, state.journal().sendAt());
     long nextMillis = Math.min(state.schedule().nextWork(), time.millis() + REVIEW_MILLIS);
-    return Math.min((nextAge - time.age()) * 1000, nextMillis * 1000 - time.micros());
+    return Math.min(nextAgeMicros - time.ageMicros(), nextMillis * 1000 - time.micros());
   }
 
   /** The next entry for the log, if it is time for one. */

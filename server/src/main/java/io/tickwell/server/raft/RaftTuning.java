@@ -1,5 +1,6 @@
 package io.tickwell.server.raft;
 
+import io.tickwell.server.raft.transport.SocketTransport;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.net.HostAndPort;
@@ -7,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.ratis.conf.RaftProperties;
-import org.apache.ratis.grpc.GrpcConfigKeys;
+
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.RaftServerConfigKeys.Log;
 import org.apache.ratis.server.RaftServerConfigKeys.Rpc;
@@ -27,8 +28,7 @@ final class RaftTuning {
   static RaftProperties properties(Path storage, HostAndPort listen, boolean alone) {
     RaftProperties properties = new RaftProperties();
     RaftServerConfigKeys.setStorageDir(properties, List.of(storage.toFile()));
-    GrpcConfigKeys.Server.setHost(properties, listen.getHost());
-    GrpcConfigKeys.Server.setPort(properties, listen.getPort());
+    SocketTransport.configure(properties, listen);
 
     Rpc.setTimeoutMin(properties, millis(ELECTION_MIN_MILLIS));
     Rpc.setTimeoutMax(properties, millis(ELECTION_MAX_MILLIS));
@@ -43,9 +43,10 @@ final class RaftTuning {
 
     // A metadata entry after each commit would double the syncs at low load.
     Log.setLogMetadataEnabled(properties, false);
-    Log.Appender.setWaitTimeMin(properties, TimeDuration.ZERO);
-    // A returning follower is found again at once, not after seconds of back-off.
-    Log.Appender.setRetryPolicy(properties, "1ms,10, 100ms,2000000000");
+    // The pause between attempts on a follower that is down.
+Rpc.setSleepTime(properties, millis(100));
+// A follower has one append at a time, so it needs no second thread to keep them in order.
+Log.setAppendEntriesComposeEnabled(properties, false);
     Log.Appender.setBufferByteLimit(properties, SizeInBytes.valueOf(ENTRY_BYTES));
     Log.setWriteBufferSize(properties, SizeInBytes.valueOf(ENTRY_BYTES + 4096));
     Log.Appender.setSnapshotChunkSizeMax(properties, SizeInBytes.valueOf("1MB"));

@@ -57,6 +57,6 @@ public final class TokenCalls {
                 reply.addStaleTokens(tokens.get(index));
               }
             })
-        .then(() -> state.journal().afterCommit(Urgency.CALL, () -> caller.reply(reply.build())));
+        .then(() -> state.journal().answer(tokens.size(), () -> caller.reply(reply.build())));
   }
 }

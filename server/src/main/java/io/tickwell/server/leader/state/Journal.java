@@ -21,16 +21,18 @@ public final class Journal {
   /** Only full entries overlap. Otherwise the wait for one is what fills the next. */
   private static final int MAX_IN_FLIGHT = 3;
 
-  private final long epoch;
+  private record Sent(List<Runnable> afterCommit, int items) {}
+
+private final long epoch;
   private final ShardTime time;
   private final Pacing pacing = new Pacing();
-  private final Deque<List<Runnable>> inFlight = new ArrayDeque<>();
+  private final Deque<Sent> inFlight = new ArrayDeque<>();
   private final List<Runnable> beforeSeal = new ArrayList<>();
 
   private RowBatch rows = new RowBatch();
   private List<Runnable> afterCommit = new ArrayList<>();
   private Urgency urgency = Urgency.NONE;
-  private int reservedBytes;
+  private int reservedBytes; private int items;
   private long committedSequence;
   private long lastGeneration;
 
@@ -84,26 +86,29 @@ public final class Journal {
     afterCommit.add(action);
   }
 
-  void beforeSeal(Runnable lastWrites) {
+  /** As {@link #afterCommit}, for the answer to a call about this many tasks. */
+public void answer(int tasks, Runnable reply) { items += tasks; afterCommit(Urgency.CALL, reply); }
+
+void beforeSeal(Runnable lastWrites) {
     beforeSeal.add(lastWrites);
   }
 
   /** Notes that a task went out, and others are likely to follow. */
   public void fired() {
-    pacing.fired(time.age());
+    pacing.fired(time.ageMicros());
   }
 
-  /** The age from which {@link #take} has an entry. */
+  /** The age in microseconds from which {@link #take} has an entry. */
   public long sendAt() {
     if (!hasRoom()) {
       return inFlight.size() < MAX_IN_FLIGHT ? 0 : Long.MAX_VALUE;
     }
-    return inFlight.isEmpty() ? pacing.sendAt(urgency) : Long.MAX_VALUE;
+    return inFlight.isEmpty() ? pacing.sendAt(urgency, items) : Long.MAX_VALUE;
   }
 
   /** Seals the open entry, if it is time to send it. */
   public @Nullable LogEntry take() {
-    if (sendAt() > time.age()) {
+    if (sendAt() > time.ageMicros()) {
       return null;
     }
     beforeSeal.forEach(Runnable::run);
@@ -117,18 +122,18 @@ public final class Journal {
             .setLastGeneration(lastGeneration)
             .setWrites(rows.build())
             .build();
-    inFlight.add(afterCommit);
+    inFlight.add(new Sent(afterCommit, items)); items = 0;
     afterCommit = new ArrayList<>();
     rows = new RowBatch();
     urgency = Urgency.NONE;
     reservedBytes = 0;
-    pacing.sent(time.age());
+    pacing.sent(time.ageMicros());
     return entry;
   }
 
   /** The oldest entry in flight has been committed, and applied on this node. */
   public void committed() {
     committedSequence++;
-    inFlight.remove().forEach(Runnable::run);
+    Sent sent = inFlight.remove(); pacing.committed(time.ageMicros(), sent.items(), items); sent.afterCommit().forEach(Runnable::run);
   }
 }

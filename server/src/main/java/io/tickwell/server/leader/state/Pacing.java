@@ -1,39 +1,56 @@
 package io.tickwell.server.leader.state;
 
 /**
- * Decides when an entry that is not full goes out. An entry costs the cluster milliseconds of CPU
- * whatever it holds, and tasks that fall due meanwhile compete for that CPU.
+ * Decides when an entry that is not full goes out. An entry costs the cluster as much CPU as
+ * hundreds of the tasks in it. A lone call never waits. Times are the shard's age in microseconds.
  */
 final class Pacing {
-  private static final long LAZY_GAP_MILLIS = 100;
-  private static final long CALL_GAP_MILLIS = 10;
+  private static final long LAZY_GAP = 100_000;
 
-  /** Entries that may go back to back while tasks fire, so that an occasional call never waits. */
-  private static final int CALL_BURST = 4;
+  /** Between entries while tasks are firing, which need that CPU to be punctual. */
+  private static final long FIRING_GAP = 20_000;
 
-  private static final long FIRING_MEMORY_MILLIS = 20;
+  /** Entries that may go back to back even so. */
+  private static final int FIRING_BURST = 4;
 
-  private long lazyAllowedAt;
-  private long callAllowedAt;
+  private static final long FIRING_MEMORY = 20_000;
+  private static final long LONGEST_GATHER = 10_000;
+
+  /** Tasks fall on shards by chance, so the same callers bring a few more or fewer each time. */
+  private static final double ENOUGH = 0.85;
+
+  private long sentAt = -LAZY_GAP;
+  private long firingAllowedAt;
   private long firingUntil;
+  private long gatherUntil;
+  private int expectedItems;
 
-  /** The age from which an entry of this urgency may go. */
-  long sendAt(Urgency urgency) {
+  /** When an entry that answers calls about this many tasks may go. */
+  long sendAt(Urgency urgency, int items) {
     return switch (urgency) {
       case NONE -> Long.MAX_VALUE;
-      case LAZY -> lazyAllowedAt;
-      case CALL -> Math.min(callAllowedAt, firingUntil);
+      case LAZY -> sentAt + LAZY_GAP;
+      case CALL -> Math.max(Math.min(firingAllowedAt, firingUntil), items < ENOUGH * expectedItems ? gatherUntil : 0);
       case FIRING -> 0;
     };
   }
 
-  void sent(long age) {
-    lazyAllowedAt = age + LAZY_GAP_MILLIS;
-    long earliest = age - CALL_BURST * CALL_GAP_MILLIS;
-    callAllowedAt = Math.min(age, Math.max(callAllowedAt, earliest)) + CALL_GAP_MILLIS;
+  void sent(long now) {
+    sentAt = now;
+    long earliest = now - FIRING_BURST * FIRING_GAP;
+    firingAllowedAt = Math.min(now, Math.max(firingAllowedAt, earliest)) + FIRING_GAP;
   }
 
-  void fired(long age) {
-    firingUntil = age + FIRING_MEMORY_MILLIS;
+  /**
+   * Callers that were just answered tend to call again at once. Waiting for them, no longer than a
+   * commit takes, makes one entry serve where two or three would.
+   */
+  void committed(long now, int answeredItems, int waitingItems) {
+    expectedItems = answeredItems + waitingItems;
+    gatherUntil = now + Math.min(2 * (now - sentAt), LONGEST_GATHER);
+  }
+
+  void fired(long now) {
+    firingUntil = now + FIRING_MEMORY;
   }
 }

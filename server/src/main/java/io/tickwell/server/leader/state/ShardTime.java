@@ -5,7 +5,7 @@ public final class ShardTime {
   private final long ageAtStart;
   private final long startNanos;
   private long micros;
-  private long age;
+  private long ageMicros;
 
   public ShardTime(long storedAge, long wallMicros, long monotonicNanos) {
     ageAtStart = storedAge;
@@ -15,7 +15,7 @@ public final class ShardTime {
 
   public void set(long wallMicros, long monotonicNanos) {
     micros = wallMicros;
-    age = ageAtStart + (monotonicNanos - startNanos) / 1_000_000;
+    ageMicros = ageAtStart * 1000 + (monotonicNanos - startNanos) / 1000;
   }
 
   public long micros() {
@@ -29,6 +29,7 @@ public final class ShardTime {
 
   /** The shard's elapsed milliseconds under any leader. No change of a wall clock moves it. */
   public long age() {
-    return age;
-  }
+    return ageMicros / 1000; }
+
+ public long ageMicros() { return ageMicros; }
 }

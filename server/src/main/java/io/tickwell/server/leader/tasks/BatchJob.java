@@ -116,7 +116,7 @@ final class BatchJob<R> implements Job {
       }
     }
     ShardReply reply = ShardReply.newBuilder().addAllVerdicts(verdicts).build();
-    state.journal().afterCommit(Urgency.CALL, () -> caller.reply(reply));
+    state.journal().answer(verdicts.size(), () -> caller.reply(reply));
   }
 
   /**

@@ -1,0 +1,87 @@
+package io.tickwell.server.raft.transport;
+
+import java.nio.channels.ClosedChannelException;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.Deque;
+import java.time.Duration;
+import java.io.EOFException;
+import com.google.common.net.HostAndPort;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.io.InterruptedIOException;
+import org.apache.ratis.protocol.RaftPeer;
+import java.net.Socket;
+import java.nio.channels.SocketChannel;
+import java.net.SocketException;
+import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
+import org.apache.ratis.thirdparty.com.google.protobuf.Parser;
+import org.apache.ratis.thirdparty.com.google.protobuf.StringValue;
+
+/** Calls one other node, with a connection for each call in progress. */
+final class PeerLink {
+  private static final int CONNECT_MILLIS = 1000;
+  private static final Duration IDLE = Duration.ofSeconds(30);
+
+  private final Deque<Wire> idle = new ConcurrentLinkedDeque<>();
+  private final RaftPeer peer;
+  private final Wires wires;
+
+  PeerLink(RaftPeer peer, Wires wires) {
+    this.peer = peer;
+    this.wires = wires;
+  }
+
+  <R> R call(byte kind, MessageLite request, Parser<R> parser, Duration patience) throws IOException {
+    Wire.Frame reply = send(kind, request, patience);
+    if (reply.kind() != Wire.REPLY) {
+      throw new IOException(peer.getId() + " answered: " + reply.parse(StringValue.parser()).getValue());
+    }
+    return reply.parse(parser);
+  }
+
+  private Wire.Frame send(byte kind, MessageLite request, Duration patience) throws IOException {
+    Wire reused = idle.pollFirst();
+    if (reused != null) {
+      try {
+        return exchange(reused, kind, request, patience);
+      } catch (IOException e) {
+        // Idle connections may be to a process that has gone. Raft's requests are safe to repeat.
+        for (Wire other; (other = idle.pollFirst()) != null; ) {
+          wires.discard(other);
+        }
+      }
+    }
+    return exchange(connect(patience), kind, request, patience);
+  }
+
+  private Wire.Frame exchange(Wire wire, byte kind, MessageLite request, Duration patience) throws IOException {
+    try {
+      wire.allow(patience);
+      wire.write(kind, request);
+      Wire.Frame reply = wire.read();
+      wire.allow(IDLE);
+      idle.addFirst(wire);
+      return reply;
+    } catch (IOException e) {
+      wires.discard(wire);
+      
+      throw e;
+    }
+  }
+
+  /** Looks the name up each time, since a node may come back at another address. */
+  private Wire connect(Duration patience) throws IOException {
+    HostAndPort address = HostAndPort.fromString(peer.getAddress());
+    Socket socket = SocketChannel.open().socket();
+    try {
+      socket.connect(new InetSocketAddress(address.getHost(), address.getPort()), CONNECT_MILLIS);
+      Wire wire = wires.adopt(socket, patience);
+      wire.write(Wire.HELLO, StringValue.of(peer.getId().toString()));
+      return wire;
+    } catch (IOException e) {
+      socket.close();
+      // Ratis would take a connect timeout, by its class, for an order to stop.
+      throw new IOException("cannot reach " + peer.getId() + " at " + address, e);
+    }
+  }
+}
