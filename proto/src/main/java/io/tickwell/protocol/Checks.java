@@ -1,6 +1,5 @@
 package io.tickwell.protocol;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Utf8;
 import com.google.protobuf.Duration;
 import com.google.protobuf.Timestamp;
@@ -15,12 +14,7 @@ import java.util.Map;
  * a message that names the field and the limit, and never repeats the caller's text.
  */
 public final class Checks {
-  private static final CharMatcher NAME_CHARACTERS =
-      CharMatcher.inRange('a', 'z')
-          .or(CharMatcher.inRange('A', 'Z'))
-          .or(CharMatcher.inRange('0', '9'))
-          .or(CharMatcher.anyOf("._-"))
-          .precomputed();
+
   private static final int NANOS_PER_SECOND = 1_000_000_000;
 
   private Checks() {}
@@ -60,7 +54,7 @@ public final class Checks {
   public static void name(String field, String name) {
     if (name.isEmpty()
         || name.length() > Limits.QUEUE_NAME_LENGTH
-        || !NAME_CHARACTERS.matchesAllOf(name)) {
+        || !hasOnlyNameCharacters(name)) {
       throw invalid(
           "%s must be 1-%d letters, digits, '.', '_' or '-'"
               .formatted(field, Limits.QUEUE_NAME_LENGTH));
@@ -124,6 +118,16 @@ public final class Checks {
 
   public static void hold(Duration span) {
     span("hold", span, Limits.LONGEST_HOLD, Limits.LONGEST_HOLD.toHours() + " hours");
+  }
+
+  private static boolean hasOnlyNameCharacters(String name) {
+    for (char c : name.toCharArray()) {
+      boolean letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+      if (!letter && (c < '0' || c > '9') && c != '.' && c != '_' && c != '-') {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static void atMost(String field, int unsigned, int limit) {

@@ -8,7 +8,7 @@ import io.tickwell.v1.QueueSettings;
 record MemoryPlan(long heapBytes) {
   /** Applied rows that a replica gathers before a flush. It may hold two such layers. */
   long layerBytes() {
-    return Math.min(heapBytes / 64, 256 << 20);
+    return Math.min(heapBytes / 32, 256 << 20);
   }
 
   /** RocksDB's block cache, which is outside the heap. */

@@ -29,7 +29,12 @@ final class Outbox {
   /** Well under the API's limit, so that one batch does not fill a connection for long. */
   static final int BATCH_BYTES = Limits.BATCH_BYTES / 4;
 
-  /** The calls of one kind that are free to go to one shard. */
+  private static final int LARGE_ITEMS = 100;
+
+/** Further places in flight, for large batches only. */
+private static final int LARGE_PLACES = 4;
+
+/** The calls of one kind that are free to go to one shard. */
   private static final class Lane {
     final Operation operation;
     final int shard;
@@ -42,10 +47,9 @@ final class Outbox {
       this.shard = shard;
     }
 
-    /** A full batch gains nothing by waiting, so it gets one more place. */
+    /** A large batch gains little by merging, and more by sharing a log entry with the others. */
     boolean maySend() {
-      boolean full = ready.size() >= operation.batchItems || readyBytes >= BATCH_BYTES;
-      return !ready.isEmpty() && inFlight < operation.inFlight + (full ? 1 : 0);
+      boolean large = ready.size() >= LARGE_ITEMS || readyBytes >= BATCH_BYTES; return !ready.isEmpty() && inFlight < operation.inFlight + (large ? LARGE_PLACES : 0);
     }
   }
 

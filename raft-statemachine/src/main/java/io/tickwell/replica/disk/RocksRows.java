@@ -120,8 +120,8 @@ public final class RocksRows implements RowReader, AutoCloseable {
     LayerSorter sorter = new LayerSorter(layer);
     whileOpen(
         () -> {
-          try (SortedFile rowFile = newFile("rows", settings.rows);
-              SortedFile indexFile = newFile("index", settings.index)) {
+          try (SortedFile rowFile = newFile("rows", settings.freshRows);
+              SortedFile indexFile = newFile("index", settings.freshIndex)) {
             sorter.writeRows(rowFile);
             rowFile.ingest(database, rows);
             sorter.writeIndex(indexFile);

@@ -27,6 +27,11 @@ public final class RocksSettings implements AutoCloseable {
   final ColumnFamilyOptions rows;
   final ColumnFamilyOptions index;
 
+/** For the files of a flush, which are small and are soon compacted into others. */
+final ColumnFamilyOptions freshRows;
+
+final ColumnFamilyOptions freshIndex;
+
   /**
    * @param libraryDirectory where to unpack the native library. By default each start would leave a
    *     new temporary file behind after a kill.
@@ -36,7 +41,7 @@ public final class RocksSettings implements AutoCloseable {
         .loadLibrary(Files.createDirectories(libraryDirectory).toAbsolutePath().toString());
     RocksDB.loadLibrary();
     cache = new LRUCache(cacheBytes, 3, false, 0.6);
-    filter = new BloomFilter(10);
+    filter = new BloomFilter(14);
     compaction = new CompactionOptionsUniversal().setMaxSizeAmplificationPercent(200);
     database =
         new DBOptions()
@@ -50,9 +55,13 @@ public final class RocksSettings implements AutoCloseable {
             .setKeepLogFileNum(2);
     rows = family(table().setFilterPolicy(filter).setPartitionFilters(true));
     index = family(table().setBlockSize(16 * 1024));
+freshRows = fresh(new BlockBasedTableConfig().setFilterPolicy(filter).setBlockSize(8 * 1024));
+freshIndex = fresh(new BlockBasedTableConfig().setBlockSize(16 * 1024));
   }
 
-  /** Filters and indexes are partitioned and cached, so memory does not grow with the data. */
+  private ColumnFamilyOptions fresh(BlockBasedTableConfig table) { return family(table.setBlockCache(cache)).setCompressionType(CompressionType.NO_COMPRESSION); }
+
+/** Filters and indexes are partitioned and cached, so memory does not grow with the data. */
   private BlockBasedTableConfig table() {
     return new BlockBasedTableConfig()
         .setBlockCache(cache)
@@ -77,7 +86,7 @@ public final class RocksSettings implements AutoCloseable {
 
   @Override
   public void close() {
-    rows.close();
+    rows.close(); freshRows.close(); freshIndex.close();
     index.close();
     database.close();
     compaction.close();

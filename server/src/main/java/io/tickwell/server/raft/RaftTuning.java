@@ -51,7 +51,10 @@ Log.setAppendEntriesComposeEnabled(properties, false);
     Log.setWriteBufferSize(properties, SizeInBytes.valueOf(ENTRY_BYTES + 4096));
     Log.Appender.setSnapshotChunkSizeMax(properties, SizeInBytes.valueOf("1MB"));
 
-    // Ratis keeps whole segments on the heap.
+    // Ratis fills with zeros ahead of its writes. Far ahead, and the disk gets every page twice.
+Log.setPreallocatedSize(properties, SizeInBytes.valueOf("128KB"));
+
+// Ratis keeps whole segments on the heap.
     Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("4MB"));
     Log.setSegmentCacheNumMax(properties, 1);
     Log.setSegmentCacheSizeMax(properties, SizeInBytes.valueOf("8MB"));

@@ -14,7 +14,8 @@ final class Pacing {
   private static final int FIRING_BURST = 4;
 
   private static final long FIRING_MEMORY = 20_000;
-  private static final long LONGEST_GATHER = 10_000;
+  private static final long GATHER_PER_ITEM = 40;
+private static final long LONGEST_GATHER = 40_000;
 
   /** Tasks fall on shards by chance, so the same callers bring a few more or fewer each time. */
   private static final double ENOUGH = 0.85;
@@ -42,12 +43,11 @@ final class Pacing {
   }
 
   /**
-   * Callers that were just answered tend to call again at once. Waiting for them, no longer than a
-   * commit takes, makes one entry serve where two or three would.
+   * Callers that were just answered tend to call again at once. Waiting a little for them makes one entry serve where two or three would.
    */
   void committed(long now, int answeredItems, int waitingItems) {
     expectedItems = answeredItems + waitingItems;
-    gatherUntil = now + Math.min(2 * (now - sentAt), LONGEST_GATHER);
+    gatherUntil = now + Math.min(2 * (now - sentAt) + GATHER_PER_ITEM * answeredItems, LONGEST_GATHER);
   }
 
   void fired(long now) {

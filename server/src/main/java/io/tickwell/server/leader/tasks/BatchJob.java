@@ -32,6 +32,9 @@ final class BatchJob<R> implements Job {
   private final List<Verdict> verdicts;
   private long subject;
 
+/** Slices commit in order, so after one that is unknown there is no need to look. */
+private boolean replaying = true;
+
   BatchJob(
       ShardState state,
       Answers answers,
@@ -62,8 +65,7 @@ final class BatchJob<R> implements Job {
     int from = verdicts.size();
     HashCode name =
         requestId.isEmpty() ? null : Answers.name(rule.method(), requestId, subject, from);
-    List<Verdict> known = name == null ? List.of() : answers.find(name);
-    if (known.isEmpty()) {
+    List<Verdict> known = name != null && replaying ? answers.find(name) : List.of(); if (known.isEmpty()) { replaying = false;
       state
           .tasks()
           .visit(keys, from, (index, task) -> verdicts.add(answer(task, requests.get(index))));
