@@ -121,7 +121,8 @@ public final class Checks {
   }
 
   private static boolean hasOnlyNameCharacters(String name) {
-    for (char c : name.toCharArray()) {
+    for (int i = 0; i < name.length(); i++) {
+      char c = name.charAt(i);
       boolean letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
       if (!letter && (c < '0' || c > '9') && c != '.' && c != '_' && c != '-') {
         return false;

@@ -31,10 +31,10 @@ final class Outbox {
 
   private static final int LARGE_ITEMS = 100;
 
-/** Further places in flight, for large batches only. */
-private static final int LARGE_PLACES = 4;
+  /** Further places in flight, for large batches only. */
+  private static final int LARGE_PLACES = 4;
 
-/** The calls of one kind that are free to go to one shard. */
+  /** The calls of one kind that are free to go to one shard. */
   private static final class Lane {
     final Operation operation;
     final int shard;
@@ -49,7 +49,8 @@ private static final int LARGE_PLACES = 4;
 
     /** A large batch gains little by merging, and more by sharing a log entry with the others. */
     boolean maySend() {
-      boolean large = ready.size() >= LARGE_ITEMS || readyBytes >= BATCH_BYTES; return !ready.isEmpty() && inFlight < operation.inFlight + (large ? LARGE_PLACES : 0);
+      boolean large = ready.size() >= LARGE_ITEMS || readyBytes >= BATCH_BYTES;
+      return !ready.isEmpty() && inFlight < operation.inFlight + (large ? LARGE_PLACES : 0);
     }
   }
 

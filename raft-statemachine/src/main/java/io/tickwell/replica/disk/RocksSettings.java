@@ -27,10 +27,10 @@ public final class RocksSettings implements AutoCloseable {
   final ColumnFamilyOptions rows;
   final ColumnFamilyOptions index;
 
-/** For the files of a flush, which are small and are soon compacted into others. */
-final ColumnFamilyOptions freshRows;
+  /** For the files of a flush, which are small and are soon compacted into others. */
+  final ColumnFamilyOptions freshRows;
 
-final ColumnFamilyOptions freshIndex;
+  final ColumnFamilyOptions freshIndex;
 
   /**
    * @param libraryDirectory where to unpack the native library. By default each start would leave a
@@ -55,13 +55,15 @@ final ColumnFamilyOptions freshIndex;
             .setKeepLogFileNum(2);
     rows = family(table().setFilterPolicy(filter).setPartitionFilters(true));
     index = family(table().setBlockSize(16 * 1024));
-freshRows = fresh(new BlockBasedTableConfig().setFilterPolicy(filter).setBlockSize(8 * 1024));
-freshIndex = fresh(new BlockBasedTableConfig().setBlockSize(16 * 1024));
+    freshRows = fresh(new BlockBasedTableConfig().setFilterPolicy(filter).setBlockSize(8 * 1024));
+    freshIndex = fresh(new BlockBasedTableConfig().setBlockSize(16 * 1024));
   }
 
-  private ColumnFamilyOptions fresh(BlockBasedTableConfig table) { return family(table.setBlockCache(cache)).setCompressionType(CompressionType.NO_COMPRESSION); }
+  private ColumnFamilyOptions fresh(BlockBasedTableConfig table) {
+    return family(table.setBlockCache(cache)).setCompressionType(CompressionType.NO_COMPRESSION);
+  }
 
-/** Filters and indexes are partitioned and cached, so memory does not grow with the data. */
+  /** Filters and indexes are partitioned and cached, so memory does not grow with the data. */
   private BlockBasedTableConfig table() {
     return new BlockBasedTableConfig()
         .setBlockCache(cache)
@@ -86,7 +88,9 @@ freshIndex = fresh(new BlockBasedTableConfig().setBlockSize(16 * 1024));
 
   @Override
   public void close() {
-    rows.close(); freshRows.close(); freshIndex.close();
+    rows.close();
+    freshRows.close();
+    freshIndex.close();
     index.close();
     database.close();
     compaction.close();

@@ -71,7 +71,8 @@ public final class LayeredRows implements RowReader {
   public synchronized Frozen freeze() {
     checkState(frozen == null, "a frozen layer is still unwritten");
     frozen = active;
-    active = frozen.successor(); return new Frozen(frozen, progress);
+    active = frozen.successor();
+    return new Frozen(frozen, progress);
   }
 
   /** Call once the disk holds the frozen layer. */

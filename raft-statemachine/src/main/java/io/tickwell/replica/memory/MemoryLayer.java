@@ -1,22 +1,24 @@
 package io.tickwell.replica.memory;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.google.common.math.IntMath;
+import com.google.common.primitives.Longs;
 import io.tickwell.replica.rows.IndexEntry;
+import io.tickwell.replica.rows.RowReader;
+import io.tickwell.replica.rows.Table;
+import io.tickwell.stored.v1.RowWrites;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
-import com.google.common.math.IntMath;
-import java.util.List;
 import it.unimi.dsi.fastutil.longs.LongArrays;
-import com.google.common.primitives.Longs;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.tickwell.replica.rows.RowReader;
-import io.tickwell.stored.v1.RowWrites;
-import io.tickwell.replica.rows.Table;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+
 /**
  * The latest write to each row since the last flush. It lives in a few flat arrays, so the garbage
  * collector has no object per task to copy. Rows are numbered in order of first write.
@@ -24,8 +26,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
  * <p>Not thread-safe. Once frozen it is only read.
  */
 public final class MemoryLayer {
-public static final int PREFETCH_ROWS = 64;
-
+  public static final int PREFETCH_ROWS = 64;
 
   // A row's fields are side by side, so that visiting rows out of order misses the cache once each.
   /** The key's first eight bytes, which nearly always settle a comparison. */
@@ -60,9 +61,9 @@ public static final int PREFETCH_ROWS = 64;
   private int entries;
   private int rows;
 
-/** Keeps the compiler from dropping reads that are made only for the cache's sake. */
-@SuppressWarnings("unused") private long prefetched;
-
+  /** Keeps the compiler from dropping reads that are made only for the cache's sake. */
+  @SuppressWarnings("unused")
+  private long prefetched;
 
   MemoryLayer() {
     this(4096, 64);
@@ -86,7 +87,8 @@ public static final int PREFETCH_ROWS = 64;
     if (dataSize > data.length) {
       data = Arrays.copyOf(data, Math.max(dataSize, data.length + data.length / 2));
     }
-    writes.getData().copyTo(data, position); prefetchBuckets(writes, position);
+    writes.getData().copyTo(data, position);
+    prefetchBuckets(writes, position);
     for (int i = 0; i < writes.getKeyLengthCount(); i++) {
       int keyLength = writes.getKeyLength(i);
       int valueLength = writes.getValueLength(i);
@@ -150,14 +152,17 @@ public static final int PREFETCH_ROWS = 64;
     }
     for (int i = from; i < end; i++) {
       int start = keyStart(order[i]);
-      sum += data[start] + data[Math.min(start + 64, dataSize - 1)] + data[Math.min(start + 128, dataSize - 1)];
+      sum +=
+          data[start]
+              + data[Math.min(start + 64, dataSize - 1)]
+              + data[Math.min(start + 128, dataSize - 1)];
     }
     prefetched = sum;
   }
 
   public int[] rowsInKeyOrder() {
     // Sorts plain numbers: as much of the prefix as fits above the row. Few then need comparing.
-    long rowMask = IntMath.ceilingPowerOfTwo(rows + 1) - 1;
+    long rowMask = IntMath.ceilingPowerOfTwo(rows + 1) - 1L;
     long[] packed = new long[rows];
     for (int row = 0; row < rows; row++) {
       packed[row] = (prefix(row) & ~rowMask) | row;
@@ -200,13 +205,17 @@ public static final int PREFETCH_ROWS = 64;
     for (int i = 0; i < queueRows.size(); i++) {
       int row = queueRows.getInt(i);
       long slot = slot(row);
-      if (slot < endSlot && (slot > from.slot() || (slot == from.slot() && !isBefore(row, fromKey)))) {
+      if (slot < endSlot
+          && (slot > from.slot() || (slot == from.slot() && !isBefore(row, fromKey)))) {
         found.add(row);
       }
     }
     // A heap costs linear time to build, and only the first page is wanted in order.
     IntHeapPriorityQueue heap =
-        new IntHeapPriorityQueue(found.elements(), found.size(), (a, b) -> slot(a) != slot(b) ? Long.compare(slot(a), slot(b)) : compareKeys(a, b));
+        new IntHeapPriorityQueue(
+            found.elements(),
+            found.size(),
+            (a, b) -> slot(a) != slot(b) ? Long.compare(slot(a), slot(b)) : compareKeys(a, b));
     List<IndexEntry> page = new ArrayList<>();
     while (page.size() < limit && !heap.isEmpty()) {
       int row = heap.dequeueInt();
@@ -239,7 +248,9 @@ public static final int PREFETCH_ROWS = 64;
 
   private int compareKeys(int a, int b) {
     int byPrefix = Long.compareUnsigned(prefix(a), prefix(b));
-    return byPrefix != 0 ? byPrefix : Arrays.compareUnsigned(data, keyStart(a), keyEnd(a), data, keyStart(b), keyEnd(b));
+    return byPrefix != 0
+        ? byPrefix
+        : Arrays.compareUnsigned(data, keyStart(a), keyEnd(a), data, keyStart(b), keyEnd(b));
   }
 
   private boolean isBefore(int row, byte[] key) {
@@ -252,14 +263,17 @@ public static final int PREFETCH_ROWS = 64;
     int mask = buckets.length - 1;
     for (int bucket = Long.hashCode(prefix) & mask; ; bucket = (bucket + 1) & mask) {
       int row = buckets[bucket] - 1;
-      if (row < 0 || (prefix(row) == prefix && Arrays.equals(data, keyStart(row), keyEnd(row), bytes, start, start + length))) {
+      if (row < 0
+          || (prefix(row) == prefix
+              && Arrays.equals(data, keyStart(row), keyEnd(row), bytes, start, start + length))) {
         return bucket;
       }
     }
   }
 
   private static long prefixAt(byte[] b, int at) {
-    return Longs.fromBytes(b[at], b[at + 1], b[at + 2], b[at + 3], b[at + 4], b[at + 5], b[at + 6], b[at + 7]);
+    return Longs.fromBytes(
+        b[at], b[at + 1], b[at + 2], b[at + 3], b[at + 4], b[at + 5], b[at + 6], b[at + 7]);
   }
 
   private int addRow(int bucket, int position, long olderSlot) {
@@ -284,7 +298,8 @@ public static final int PREFETCH_ROWS = 64;
     int length = Byte.toUnsignedInt(data[name]);
     if (!lastQueueRows.isEmpty()) {
       int last = keyStart(lastQueueRows.getInt(0)) + Table.NAME_OFFSET;
-      if (data[last] == data[name] && Arrays.equals(data, last + 1, last + 1 + length, data, name + 1, name + 1 + length)) {
+      if (data[last] == data[name]
+          && Arrays.equals(data, last + 1, last + 1 + length, data, name + 1, name + 1 + length)) {
         return lastQueueRows;
       }
     }

@@ -2,7 +2,6 @@ package io.tickwell.server.leader;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.primitives.Longs;
 import io.tickwell.peer.v1.ShardReply;
 import io.tickwell.peer.v1.ShardRequest;
 import io.tickwell.replica.rows.RowReader;
@@ -144,8 +143,8 @@ public final class ShardLeader {
       return 0;
     }
     ShardTime time = state.time();
-    long nextAge =
-        Math.min(reviewAge, room ? state.holds().nextExpiry() : Long.MAX_VALUE); long nextAgeMicros = Math.min(nextAge * 1000, state.journal().sendAt());
+    long nextAge = Math.min(reviewAge, room ? state.holds().nextExpiry() : Long.MAX_VALUE);
+    long nextAgeMicros = Math.min(nextAge * 1000, state.journal().sendAt());
     long nextMillis = Math.min(state.schedule().nextWork(), time.millis() + REVIEW_MILLIS);
     return Math.min(nextAgeMicros - time.ageMicros(), nextMillis * 1000 - time.micros());
   }

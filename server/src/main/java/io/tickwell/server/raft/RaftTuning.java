@@ -1,14 +1,13 @@
 package io.tickwell.server.raft;
 
-import io.tickwell.server.raft.transport.SocketTransport;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.net.HostAndPort;
+import io.tickwell.server.raft.transport.SocketTransport;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.ratis.conf.RaftProperties;
-
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.RaftServerConfigKeys.Log;
 import org.apache.ratis.server.RaftServerConfigKeys.Rpc;
@@ -44,17 +43,17 @@ final class RaftTuning {
     // A metadata entry after each commit would double the syncs at low load.
     Log.setLogMetadataEnabled(properties, false);
     // The pause between attempts on a follower that is down.
-Rpc.setSleepTime(properties, millis(100));
-// A follower has one append at a time, so it needs no second thread to keep them in order.
-Log.setAppendEntriesComposeEnabled(properties, false);
+    Rpc.setSleepTime(properties, millis(100));
+    // A follower has one append at a time, so it needs no second thread to keep them in order.
+    Log.setAppendEntriesComposeEnabled(properties, false);
     Log.Appender.setBufferByteLimit(properties, SizeInBytes.valueOf(ENTRY_BYTES));
     Log.setWriteBufferSize(properties, SizeInBytes.valueOf(ENTRY_BYTES + 4096));
     Log.Appender.setSnapshotChunkSizeMax(properties, SizeInBytes.valueOf("1MB"));
 
     // Ratis fills with zeros ahead of its writes. Far ahead, and the disk gets every page twice.
-Log.setPreallocatedSize(properties, SizeInBytes.valueOf("128KB"));
+    Log.setPreallocatedSize(properties, SizeInBytes.valueOf("128KB"));
 
-// Ratis keeps whole segments on the heap.
+    // Ratis keeps whole segments on the heap.
     Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("4MB"));
     Log.setSegmentCacheNumMax(properties, 1);
     Log.setSegmentCacheSizeMax(properties, SizeInBytes.valueOf("8MB"));

@@ -7,7 +7,6 @@ import io.tickwell.server.leader.state.Caller;
 import io.tickwell.server.leader.state.Job;
 import io.tickwell.server.leader.state.LiveTask;
 import io.tickwell.server.leader.state.ShardState;
-import io.tickwell.server.leader.state.Urgency;
 import io.tickwell.v1.AckRequest;
 import io.tickwell.v1.ExtendRequest;
 import io.tickwell.v1.FailRequest;

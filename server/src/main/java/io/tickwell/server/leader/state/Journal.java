@@ -23,7 +23,7 @@ public final class Journal {
 
   private record Sent(List<Runnable> afterCommit, int items) {}
 
-private final long epoch;
+  private final long epoch;
   private final ShardTime time;
   private final Pacing pacing = new Pacing();
   private final Deque<Sent> inFlight = new ArrayDeque<>();
@@ -32,7 +32,8 @@ private final long epoch;
   private RowBatch rows = new RowBatch();
   private List<Runnable> afterCommit = new ArrayList<>();
   private Urgency urgency = Urgency.NONE;
-  private int reservedBytes; private int items;
+  private int reservedBytes;
+  private int items;
   private long committedSequence;
   private long lastGeneration;
 
@@ -87,9 +88,12 @@ private final long epoch;
   }
 
   /** As {@link #afterCommit}, for the answer to a call about this many tasks. */
-public void answer(int tasks, Runnable reply) { items += tasks; afterCommit(Urgency.CALL, reply); }
+  public void answer(int tasks, Runnable reply) {
+    items += tasks;
+    afterCommit(Urgency.CALL, reply);
+  }
 
-void beforeSeal(Runnable lastWrites) {
+  void beforeSeal(Runnable lastWrites) {
     beforeSeal.add(lastWrites);
   }
 
@@ -122,7 +126,8 @@ void beforeSeal(Runnable lastWrites) {
             .setLastGeneration(lastGeneration)
             .setWrites(rows.build())
             .build();
-    inFlight.add(new Sent(afterCommit, items)); items = 0;
+    inFlight.add(new Sent(afterCommit, items));
+    items = 0;
     afterCommit = new ArrayList<>();
     rows = new RowBatch();
     urgency = Urgency.NONE;
@@ -134,6 +139,8 @@ void beforeSeal(Runnable lastWrites) {
   /** The oldest entry in flight has been committed, and applied on this node. */
   public void committed() {
     committedSequence++;
-    Sent sent = inFlight.remove(); pacing.committed(time.ageMicros(), sent.items(), items); sent.afterCommit().forEach(Runnable::run);
+    Sent sent = inFlight.remove();
+    pacing.committed(time.ageMicros(), sent.items(), items);
+    sent.afterCommit().forEach(Runnable::run);
   }
 }

@@ -15,7 +15,7 @@ final class Pacing {
 
   private static final long FIRING_MEMORY = 20_000;
   private static final long GATHER_PER_ITEM = 40;
-private static final long LONGEST_GATHER = 40_000;
+  private static final long LONGEST_GATHER = 40_000;
 
   /** Tasks fall on shards by chance, so the same callers bring a few more or fewer each time. */
   private static final double ENOUGH = 0.85;
@@ -31,7 +31,10 @@ private static final long LONGEST_GATHER = 40_000;
     return switch (urgency) {
       case NONE -> Long.MAX_VALUE;
       case LAZY -> sentAt + LAZY_GAP;
-      case CALL -> Math.max(Math.min(firingAllowedAt, firingUntil), items < ENOUGH * expectedItems ? gatherUntil : 0);
+      case CALL ->
+          Math.max(
+              Math.min(firingAllowedAt, firingUntil),
+              items < ENOUGH * expectedItems ? gatherUntil : 0);
       case FIRING -> 0;
     };
   }
@@ -43,11 +46,13 @@ private static final long LONGEST_GATHER = 40_000;
   }
 
   /**
-   * Callers that were just answered tend to call again at once. Waiting a little for them makes one entry serve where two or three would.
+   * Callers that were just answered tend to call again at once. Waiting a little for them makes one
+   * entry serve where two or three would.
    */
   void committed(long now, int answeredItems, int waitingItems) {
     expectedItems = answeredItems + waitingItems;
-    gatherUntil = now + Math.min(2 * (now - sentAt) + GATHER_PER_ITEM * answeredItems, LONGEST_GATHER);
+    gatherUntil =
+        now + Math.min(2 * (now - sentAt) + GATHER_PER_ITEM * answeredItems, LONGEST_GATHER);
   }
 
   void fired(long now) {

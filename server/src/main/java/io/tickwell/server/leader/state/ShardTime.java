@@ -29,7 +29,10 @@ public final class ShardTime {
 
   /** The shard's elapsed milliseconds under any leader. No change of a wall clock moves it. */
   public long age() {
-    return ageMicros / 1000; }
+    return ageMicros / 1000;
+  }
 
- public long ageMicros() { return ageMicros; }
+  public long ageMicros() {
+    return ageMicros;
+  }
 }

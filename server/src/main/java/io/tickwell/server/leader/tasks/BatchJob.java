@@ -9,7 +9,6 @@ import io.tickwell.server.leader.state.Job;
 import io.tickwell.server.leader.state.LiveTask;
 import io.tickwell.server.leader.state.ShardState;
 import io.tickwell.server.leader.state.Tasks;
-import io.tickwell.server.leader.state.Urgency;
 import io.tickwell.stored.v1.TaskRecord;
 import io.tickwell.stored.v1.Verdict;
 import io.tickwell.v1.Task;
@@ -32,8 +31,8 @@ final class BatchJob<R> implements Job {
   private final List<Verdict> verdicts;
   private long subject;
 
-/** Slices commit in order, so after one that is unknown there is no need to look. */
-private boolean replaying = true;
+  /** Slices commit in order, so after one that is unknown there is no need to look. */
+  private boolean replaying = true;
 
   BatchJob(
       ShardState state,
@@ -65,7 +64,9 @@ private boolean replaying = true;
     int from = verdicts.size();
     HashCode name =
         requestId.isEmpty() ? null : Answers.name(rule.method(), requestId, subject, from);
-    List<Verdict> known = name != null && replaying ? answers.find(name) : List.of(); if (known.isEmpty()) { replaying = false;
+    List<Verdict> known = name != null && replaying ? answers.find(name) : List.of();
+    if (known.isEmpty()) {
+      replaying = false;
       state
           .tasks()
           .visit(keys, from, (index, task) -> verdicts.add(answer(task, requests.get(index))));

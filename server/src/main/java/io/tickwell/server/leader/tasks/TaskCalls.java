@@ -5,7 +5,6 @@ import io.tickwell.server.leader.state.Caller;
 import io.tickwell.server.leader.state.Job;
 import io.tickwell.server.leader.state.QueueState;
 import io.tickwell.server.leader.state.ShardState;
-import io.tickwell.server.leader.state.Urgency;
 import io.tickwell.v1.BatchAddTasksRequest;
 import io.tickwell.v1.BatchCancelTasksRequest;
 import io.tickwell.v1.BatchGetTasksRequest;

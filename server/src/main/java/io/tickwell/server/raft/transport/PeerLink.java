@@ -1,18 +1,14 @@
 package io.tickwell.server.raft.transport;
 
-import java.nio.channels.ClosedChannelException;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.Deque;
-import java.time.Duration;
-import java.io.EOFException;
 import com.google.common.net.HostAndPort;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.io.InterruptedIOException;
-import org.apache.ratis.protocol.RaftPeer;
 import java.net.Socket;
 import java.nio.channels.SocketChannel;
-import java.net.SocketException;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 import org.apache.ratis.thirdparty.com.google.protobuf.Parser;
 import org.apache.ratis.thirdparty.com.google.protobuf.StringValue;
@@ -31,10 +27,12 @@ final class PeerLink {
     this.wires = wires;
   }
 
-  <R> R call(byte kind, MessageLite request, Parser<R> parser, Duration patience) throws IOException {
+  <R> R call(byte kind, MessageLite request, Parser<R> parser, Duration patience)
+      throws IOException {
     Wire.Frame reply = send(kind, request, patience);
     if (reply.kind() != Wire.REPLY) {
-      throw new IOException(peer.getId() + " answered: " + reply.parse(StringValue.parser()).getValue());
+      throw new IOException(
+          peer.getId() + " answered: " + reply.parse(StringValue.parser()).getValue());
     }
     return reply.parse(parser);
   }
@@ -54,7 +52,8 @@ final class PeerLink {
     return exchange(connect(patience), kind, request, patience);
   }
 
-  private Wire.Frame exchange(Wire wire, byte kind, MessageLite request, Duration patience) throws IOException {
+  private Wire.Frame exchange(Wire wire, byte kind, MessageLite request, Duration patience)
+      throws IOException {
     try {
       wire.allow(patience);
       wire.write(kind, request);
@@ -64,7 +63,7 @@ final class PeerLink {
       return reply;
     } catch (IOException e) {
       wires.discard(wire);
-      
+
       throw e;
     }
   }

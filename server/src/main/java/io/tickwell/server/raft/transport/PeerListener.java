@@ -1,27 +1,28 @@
 package io.tickwell.server.raft.transport;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.google.common.util.concurrent.Striped;
-import java.io.Closeable;
-import java.time.Duration;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.net.ProtocolException;
-import org.apache.ratis.server.RaftServer;
-import java.nio.channels.ServerSocketChannel;
-import java.net.StandardSocketOptions;
-import java.util.concurrent.ThreadFactory;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.net.StandardSocketOptions;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.Lock;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 import org.apache.ratis.thirdparty.com.google.protobuf.StringValue;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Answers other nodes, with a thread for each connection. {@link Wires} limits those. */
 final class PeerListener implements Closeable {
@@ -31,16 +32,20 @@ final class PeerListener implements Closeable {
   /** Longer than a caller keeps a connection idle, or waits for any answer. */
   private static final Duration IDLE = Duration.ofMinutes(11);
 
-  private final ThreadFactory threads = new ThreadFactoryBuilder().setDaemon(true).setNameFormat("tickwell-raft-%d").build();
+  private final ThreadFactory threads =
+      new ThreadFactoryBuilder().setDaemon(true).setNameFormat("tickwell-raft-%d").build();
   private final Striped<Lock> appending = Striped.lock(1024);
-private final RaftServer server;
+  private final RaftServer server;
   private final Wires wires;
   private final ServerSocketChannel port;
 
   PeerListener(RaftServer server, Wires wires, InetSocketAddress address) throws IOException {
     this.server = server;
     this.wires = wires;
-    port = ServerSocketChannel.open().setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(address);
+    port =
+        ServerSocketChannel.open()
+            .setOption(StandardSocketOptions.SO_REUSEADDR, true)
+            .bind(address);
     threads.newThread(this::accept).start();
   }
 
@@ -65,7 +70,8 @@ private final RaftServer server;
     try {
       Wire.Frame hello = wire.read();
       // If an address passes to another node, its answers must not count as the first node's votes.
-      if (hello.kind() != Wire.HELLO || !hello.parse(StringValue.parser()).getValue().equals(server.getId().toString())) {
+      if (hello.kind() != Wire.HELLO
+          || !hello.parse(StringValue.parser()).getValue().equals(server.getId().toString())) {
         throw new ProtocolException("the caller expects another node, or another protocol");
       }
       while (true) {
@@ -79,7 +85,9 @@ private final RaftServer server;
     }
   }
 
-  /** One at a time for each group. Ratis would confirm a repeat while the first is still unsynced. */
+  /**
+   * One at a time for each group. Ratis would confirm a repeat while the first is still unsynced.
+   */
   private MessageLite append(AppendEntriesRequestProto request) throws IOException {
     Lock lock = appending.get(request.getServerRequest().getRaftGroupId().getId());
     lock.lock();
@@ -97,8 +105,10 @@ private final RaftServer server;
           switch (request.kind()) {
             case Wire.APPEND -> append(request.parse(AppendEntriesRequestProto.parser()));
             case Wire.VOTE -> server.requestVote(request.parse(RequestVoteRequestProto.parser()));
-            case Wire.SNAPSHOT -> server.installSnapshot(request.parse(InstallSnapshotRequestProto.parser()));
-            case Wire.ELECT -> server.startLeaderElection(request.parse(StartLeaderElectionRequestProto.parser()));
+            case Wire.SNAPSHOT ->
+                server.installSnapshot(request.parse(InstallSnapshotRequestProto.parser()));
+            case Wire.ELECT ->
+                server.startLeaderElection(request.parse(StartLeaderElectionRequestProto.parser()));
             default -> throw new ProtocolException("unknown request " + request.kind());
           };
     } catch (IOException | RuntimeException e) {

@@ -1,19 +1,15 @@
 package io.tickwell.server.raft.transport;
 
-import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.google.common.net.HostAndPort;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.concurrent.locks.LockSupport;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.ratis.protocol.RaftPeer;
-import org.apache.ratis.protocol.RaftPeerId;
-import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.server.RaftServerRpc;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
@@ -23,7 +19,12 @@ import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionReplyProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.protocol.RaftPeer;
+import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.rpc.RpcType;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.RaftServerRpc;
+import org.jspecify.annotations.Nullable;
 
 /** The four calls that Raft needs. Each blocks the Ratis thread that makes it. */
 final class SocketRpc implements RaftServerRpc {
@@ -51,20 +52,25 @@ final class SocketRpc implements RaftServerRpc {
   }
 
   @Override
-  public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
-    return link(request.getServerRequest()).call(Wire.APPEND, request, AppendEntriesReplyProto.parser(), PATIENCE);
+  public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request)
+      throws IOException {
+    return link(request.getServerRequest())
+        .call(Wire.APPEND, request, AppendEntriesReplyProto.parser(), PATIENCE);
   }
 
   @Override
   public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
-    return link(request.getServerRequest()).call(Wire.VOTE, request, RequestVoteReplyProto.parser(), PATIENCE);
+    return link(request.getServerRequest())
+        .call(Wire.VOTE, request, RequestVoteReplyProto.parser(), PATIENCE);
   }
 
   @Override
-  public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
+  public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request)
+      throws IOException {
     Duration patience = request.getSnapshotChunk().getDone() ? LAST_CHUNK_PATIENCE : CHUNK_PATIENCE;
     try {
-      return link(request.getServerRequest()).call(Wire.SNAPSHOT, request, InstallSnapshotReplyProto.parser(), patience);
+      return link(request.getServerRequest())
+          .call(Wire.SNAPSHOT, request, InstallSnapshotReplyProto.parser(), patience);
     } catch (IOException e) {
       // Ratis starts the snapshot again with no pause.
       LockSupport.parkNanos(MILLISECONDS.toNanos(200));
@@ -73,8 +79,10 @@ final class SocketRpc implements RaftServerRpc {
   }
 
   @Override
-  public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request) throws IOException {
-    return link(request.getServerRequest()).call(Wire.ELECT, request, StartLeaderElectionReplyProto.parser(), PATIENCE);
+  public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
+      throws IOException {
+    return link(request.getServerRequest())
+        .call(Wire.ELECT, request, StartLeaderElectionReplyProto.parser(), PATIENCE);
   }
 
   @Override

@@ -1,15 +1,15 @@
 package io.tickwell.server.raft.transport;
 
 import com.google.common.net.HostAndPort;
-import org.jspecify.annotations.Nullable;
+import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.conf.RaftProperties;
+import org.apache.ratis.rpc.RpcFactory;
+import org.apache.ratis.rpc.RpcType;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.server.ServerFactory;
-import org.apache.ratis.RaftConfigKeys;
-import org.apache.ratis.rpc.RpcFactory;
-import org.apache.ratis.rpc.RpcType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plugs {@link SocketRpc} into Ratis, which finds this class by name.

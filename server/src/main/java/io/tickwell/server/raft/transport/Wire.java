@@ -3,11 +3,11 @@ package io.tickwell.server.raft.transport;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
-import java.time.Duration;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.ProtocolException;
 import java.net.Socket;
-import java.io.UncheckedIOException;
+import java.time.Duration;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
 import org.apache.ratis.thirdparty.com.google.protobuf.CodedOutputStream;
@@ -20,7 +20,10 @@ import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
  * and a protobuf message. Each request is answered before the next is sent.
  */
 final class Wire implements Closeable {
-  /** The first frame: the id of the node that the caller expects. Its number is the protocol's version. */
+  /**
+   * The first frame: the id of the node that the caller expects. Its number is the protocol's
+   * version.
+   */
   static final byte HELLO = 1;
 
   static final byte VOTE = 'V';

@@ -1,16 +1,20 @@
 package io.tickwell.server.raft.transport;
 
-import java.io.Closeable;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.Set;
-import java.net.Socket;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-/** A node's open connections. It closes any that is overdue, since a blocked write has no timeout. */
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+
+/**
+ * A node's open connections. It closes any that is overdue, since a blocked write has no timeout.
+ */
 final class Wires implements Closeable {
   private static final int MOST = 1024;
   private static final long CHECK_MILLIS = 250;
@@ -22,7 +26,10 @@ final class Wires implements Closeable {
 
   Wires() {
     reaper.scheduleWithFixedDelay(
-        () -> open.stream().filter(Wire::isOverdue).forEach(this::discard), CHECK_MILLIS, CHECK_MILLIS, MILLISECONDS);
+        () -> open.stream().filter(Wire::isOverdue).forEach(this::discard),
+        CHECK_MILLIS,
+        CHECK_MILLIS,
+        MILLISECONDS);
   }
 
   /** Takes charge of a connected socket. */
