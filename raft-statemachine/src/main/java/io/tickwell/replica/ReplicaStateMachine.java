@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.CodedInputStream;
 import io.tickwell.replica.disk.Directories;
+import io.tickwell.replica.disk.RocksRows;
 import io.tickwell.replica.memory.LayeredRows;
 import io.tickwell.stored.v1.LogEntry;
 import java.io.IOException;
@@ -50,6 +51,8 @@ public final class ReplicaStateMachine extends BaseStateMachine {
   private static final Logger LOG = LoggerFactory.getLogger(ReplicaStateMachine.class);
   private static final long PUBLISH_TIMEOUT_MILLIS = 10_000;
   private static final long SKIPPED = -1;
+  private static final long READ_THROUGH_BYTES = 256 << 20;
+  private static final String DATABASE = "rows";
 
   private final ReplicaSettings settings;
   private final Listener listener;
@@ -77,6 +80,30 @@ public final class ReplicaStateMachine extends BaseStateMachine {
     return Longs.fromByteArray(reply.getContent().toByteArray());
   }
 
+  /**
+   * Opens the latest snapshot in a replica's directory, to see that it can be. A large one is not
+   * read through; damage in it comes to light when that part is used.
+   *
+   * @return its index, or -1 if there is none
+   * @throws DamageException if it is damaged
+   */
+  public static long checkSnapshot(Path root, ReplicaSettings settings) throws IOException {
+    Snapshots snapshots = new Snapshots(root.resolve("sm"));
+    try (RocksRows database = snapshots.openLatest(root.resolve(DATABASE), settings.rocks())) {
+      if (database.bytes() <= READ_THROUGH_BYTES) {
+        database.verify();
+      }
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+    SnapshotInfo latest = snapshots.getLatestSnapshot();
+    return latest == null ? -1 : latest.getIndex();
+  }
+
+  public long diskBytes() {
+    return requireNonNull(store).diskBytes();
+  }
+
   /** The applied state. Installing a snapshot replaces it. */
   public LayeredRows rows() {
     return requireNonNull(store).rows();
@@ -101,7 +128,7 @@ public final class ReplicaStateMachine extends BaseStateMachine {
     Directories.sync(requireNonNull(root.getParent()));
     store =
         new WriteBehindStore(
-            root.resolve("rows"), available, settings, this::requestPublish, listener::failed);
+            root.resolve(DATABASE), available, settings, this::requestPublish, listener::failed);
     SnapshotInfo latest = available.getLatestSnapshot();
     if (latest != null) {
       setLastAppliedTermIndex(latest.getTermIndex());

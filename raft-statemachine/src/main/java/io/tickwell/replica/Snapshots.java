@@ -1,14 +1,16 @@
 package io.tickwell.replica;
 
 import com.google.common.io.MoreFiles;
+import io.tickwell.replica.disk.DamageException;
 import io.tickwell.replica.disk.Directories;
 import io.tickwell.replica.disk.RocksRows;
+import io.tickwell.replica.disk.RocksSettings;
 import io.tickwell.stored.v1.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -22,55 +24,35 @@ import org.apache.ratis.statemachine.impl.FileListSnapshotInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A replica's snapshots: RocksDB checkpoints in directories named {@code TERM_INDEX}. They are made
- * in the background, so all that is left for Ratis's apply thread is to {@link #publish} one.
+ * A replica's snapshots: RocksDB checkpoints in directories named {@code TERM_INDEX_COPY}. They are
+ * made in the background, so all that is left for Ratis's apply thread is to {@link #publish} one.
+ * An index gets a further copy when a compaction has made the database smaller.
  */
 final class Snapshots implements StateMachineStorage {
-  private static final Pattern NAME = Pattern.compile("(\\d+)_(\\d+)");
+  private static final Pattern NAME = Pattern.compile("(\\d{1,18})_(\\d{1,18})_(\\d{1,9})");
   private static final long TRANSFER_IDLE_NANOS = TimeUnit.SECONDS.toNanos(20);
-
-  /**
-   * The log is kept back to this many snapshots, so that a follower can lag without needing one.
-   */
-  private static final int KEPT = 2;
 
   private final Path directory;
 
-  /** Oldest first. The last is what Ratis sees. */
-  private final Deque<Snapshot> published = new ArrayDeque<>();
+  /** Kept only while they are being sent to a follower. */
+  private final List<Snapshot> superseded = new ArrayList<>();
 
   private @Nullable Snapshot unpublished;
   private volatile @Nullable Snapshot latest;
+  private boolean purgeAll;
+  private long purgedTo = -1;
+  private int copies;
 
   Snapshots(Path directory) {
     this.directory = directory;
   }
 
-  /** Finds the newest snapshot on disk, and deletes all else. */
-  synchronized void load() throws IOException {
-    published.clear();
-    unpublished = null;
-    List<Path> found = MoreFiles.listFiles(Files.createDirectories(directory));
-    Snapshot newest = null;
-    for (Path path : found) {
-      Matcher name = NAME.matcher(path.getFileName().toString());
-      if (name.matches() && (newest == null || Long.parseLong(name.group(2)) > newest.getIndex())) {
-        newest = Snapshot.read(path, Long.parseLong(name.group(1)), Long.parseLong(name.group(2)));
-      }
-    }
-    for (Path path : found) {
-      if (newest == null || !path.equals(newest.directory)) {
-        Directories.deleteTree(path);
-      }
-    }
-    if (newest != null) {
-      published.add(newest);
-    }
-    latest = newest;
-  }
-
-  /** Makes {@code target} a database that holds the latest snapshot, or nothing. */
-  void restoreTo(Path target) throws IOException {
+  /**
+   * Makes {@code target} a database that holds the newest snapshot on disk, or nothing, and opens
+   * it. Deletes every other snapshot.
+   */
+  synchronized RocksRows openLatest(Path target, RocksSettings settings) throws IOException {
+    load();
     Directories.deleteTree(target);
     Files.createDirectories(target);
     Snapshot snapshot = latest;
@@ -83,21 +65,40 @@ final class Snapshots implements StateMachineStorage {
         Files.copy(file, copy);
       }
     }
+    if (snapshot != null && !Files.exists(target.resolve("CURRENT"))) {
+      throw new DamageException("the snapshot " + snapshot.directory + " has lost a file");
+    }
+    RocksRows database = new RocksRows(target, settings);
+    if (snapshot != null && database.progress().getIndex() != snapshot.getIndex()) {
+      database.close();
+      throw new DamageException("the snapshot " + snapshot.directory + " is not whole");
+    }
+    return database;
   }
 
-  /** Checkpoints a database that holds exactly {@code progress}. */
-  void create(RocksRows database, Progress progress) throws IOException {
-    Path path = directory.resolve(progress.getTerm() + "_" + progress.getIndex());
+  /**
+   * Checkpoints the database, to which nothing may be writing.
+   *
+   * @param purgeAll whether to give up the log that lets a follower lag without needing a snapshot
+   */
+  void create(RocksRows database, boolean purgeAll) throws IOException {
+    Progress progress = database.progress();
+    Path path =
+        directory.resolve(progress.getTerm() + "_" + progress.getIndex() + "_" + nextCopy());
     database.checkpoint(path);
     Directories.sync(directory);
     Snapshot created = Snapshot.read(path, progress.getTerm(), progress.getIndex());
-    Snapshot skipped;
     synchronized (this) {
-      skipped = unpublished;
-      unpublished = created;
-    }
-    if (skipped != null) {
-      Directories.deleteTree(skipped.directory);
+      if (latest != null && latest.getIndex() == created.getIndex()) {
+        superseded.add(latest);
+        latest = created;
+      } else {
+        if (unpublished != null) {
+          superseded.add(unpublished);
+        }
+        unpublished = created;
+        this.purgeAll |= purgeAll;
+      }
     }
   }
 
@@ -108,30 +109,66 @@ final class Snapshots implements StateMachineStorage {
   /** Shows Ratis the newest snapshot, and returns the index up to which it may purge the log. */
   synchronized long publish() {
     if (unpublished != null) {
-      published.add(unpublished);
+      long index = purgeAll ? unpublished.getIndex() : latest == null ? -1 : latest.getIndex();
+      if (latest != null) {
+        superseded.add(latest);
+      }
+      // A follower that is being sent a snapshot will need the log from there on.
+      index =
+          superseded.stream()
+              .filter(Snapshot::isInTransfer)
+              .mapToLong(Snapshot::getIndex)
+              .reduce(index, Math::min);
+      purgedTo = Math.max(purgedTo, index);
       latest = unpublished;
       unpublished = null;
+      purgeAll = false;
     }
-    // A follower that is being sent a snapshot will need the log from there on.
-    int newer = published.size();
-    for (Snapshot snapshot : published) {
-      if (newer-- <= KEPT || snapshot.isInTransfer()) {
-        return snapshot.getIndex();
-      }
-    }
-    return -1;
+    return purgedTo;
   }
 
   void deleteOld() throws IOException {
-    for (Snapshot old; (old = removeOldest()) != null; ) {
-      Directories.deleteTree(old.directory);
+    List<Snapshot> old;
+    synchronized (this) {
+      old = superseded.stream().filter(snapshot -> !snapshot.isInTransfer()).toList();
+      superseded.removeAll(old);
+    }
+    for (Snapshot snapshot : old) {
+      Directories.deleteTree(snapshot.directory);
     }
   }
 
-  private synchronized @Nullable Snapshot removeOldest() {
-    return published.size() > KEPT && !published.getFirst().isInTransfer()
-        ? published.removeFirst()
-        : null;
+  private synchronized int nextCopy() {
+    return ++copies;
+  }
+
+  private void load() throws IOException {
+    superseded.clear();
+    unpublished = null;
+    List<Path> found = MoreFiles.listFiles(Files.createDirectories(directory));
+    Matcher newest =
+        found.stream()
+            .map(path -> NAME.matcher(path.getFileName().toString()))
+            .filter(Matcher::matches)
+            .max(
+                Comparator.<Matcher>comparingLong(name -> Long.parseLong(name.group(2)))
+                    .thenComparingInt(name -> Integer.parseInt(name.group(3))))
+            .orElse(null);
+    Snapshot kept =
+        newest == null
+            ? null
+            : Snapshot.read(
+                directory.resolve(newest.group()),
+                Long.parseLong(newest.group(1)),
+                Long.parseLong(newest.group(2)));
+    for (Path path : found) {
+      if (kept == null || !path.equals(kept.directory)) {
+        Directories.deleteTree(path);
+      }
+    }
+    latest = kept;
+    purgedTo = kept == null ? -1 : kept.getIndex();
+    copies = newest == null ? 0 : Integer.parseInt(newest.group(3));
   }
 
   @Override

@@ -1,5 +1,8 @@
 package io.tickwell.replica;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tickwell.replica.disk.RocksRows;
@@ -7,9 +10,11 @@ import io.tickwell.replica.memory.LayeredRows;
 import io.tickwell.stored.v1.LogEntry;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 
 /**
@@ -23,15 +28,31 @@ final class WriteBehindStore implements AutoCloseable {
 
   private static final int LAPSE_LISTS_PER_SECOND = 128;
 
+  /** How often, in seconds, it looks for space to give back. */
+  private static final int RECLAIM_SECONDS = 5;
+
+  /** Less than this is not worth a flush or a compaction. */
+  private static final long WORTH_BYTES = 1 << 20;
+
   private final Snapshots snapshots;
   private final long layerBytes;
   private final Runnable requestPublish;
   private final Consumer<Throwable> onFailure;
   private final RocksRows database;
   private final LayeredRows rows;
-  private final ScheduledExecutorService background;
+  private final ScheduledExecutorService background =
+      Executors.newSingleThreadScheduledExecutor(threads("tickwell-flush"));
+  private final ExecutorService compactor =
+      Executors.newSingleThreadExecutor(threads("tickwell-compact"));
+
   private boolean flushing;
   private boolean closed;
+
+  // Only the background thread uses these.
+  private Future<?> compaction = completedFuture(0);
+  private long obsoleteBytes;
+  private long checkpointedBytes;
+  private long lastSeenIndex;
 
   WriteBehindStore(
       Path directory,
@@ -44,56 +65,85 @@ final class WriteBehindStore implements AutoCloseable {
     this.layerBytes = settings.layerBytes();
     this.requestPublish = requestPublish;
     this.onFailure = onFailure;
-    snapshots.load();
-    snapshots.restoreTo(directory);
-    database = new RocksRows(directory, settings.rocks());
+    database = snapshots.openLatest(directory, settings.rocks());
     rows = new LayeredRows(database, database.progress());
-    background =
-        Executors.newSingleThreadScheduledExecutor(
-            new ThreadFactoryBuilder().setNameFormat("tickwell-flush").setDaemon(true).build());
-    background.scheduleWithFixedDelay(() -> guarded(this::tidy), 1, 1, TimeUnit.SECONDS);
+    checkpointedBytes = database.bytes();
+    background.scheduleWithFixedDelay(() -> guarded(this::tidy), 1, 1, SECONDS);
+    background.scheduleWithFixedDelay(
+        () -> guarded(this::reclaim), RECLAIM_SECONDS, RECLAIM_SECONDS, SECONDS);
   }
 
   LayeredRows rows() {
     return rows;
   }
 
+  long diskBytes() {
+    return database.bytes();
+  }
+
   /** Blocks while two layers are full, which holds writers to the disk's pace. */
   boolean apply(long term, long index, LogEntry entry) throws InterruptedException {
     boolean applied = rows.apply(term, index, entry);
     if (rows.activeBytes() >= layerBytes) {
-      startFlush();
+      synchronized (this) {
+        while (flushing && !closed) {
+          wait();
+        }
+        if (rows.activeBytes() >= layerBytes) {
+          startFlush(false);
+        }
+      }
     }
     return applied;
   }
 
-  private synchronized void startFlush() throws InterruptedException {
-    while (flushing && !closed) {
-      wait();
-    }
-    if (!closed) {
+  private synchronized void startFlush(boolean idle) {
+    if (!flushing && !closed) {
       flushing = true;
       LayeredRows.Frozen layer = rows.freeze();
-      background.execute(() -> guarded(() -> flush(layer)));
+      background.execute(() -> guarded(() -> flush(layer, idle)));
     }
   }
 
-  private void flush(LayeredRows.Frozen layer) throws IOException {
+  private void flush(LayeredRows.Frozen layer, boolean idle) throws IOException {
     database.write(layer);
+    obsoleteBytes += layer.layer().obsoleteBytes();
     rows.dropFrozen();
     synchronized (this) {
       flushing = false;
       notifyAll();
     }
-    snapshots.create(database, layer.progress());
+    checkpoint(idle);
+  }
+
+  private void checkpoint(boolean purgeAll) throws IOException {
+    checkpointedBytes = database.bytes();
+    snapshots.create(database, purgeAll);
     tidySnapshots();
   }
 
   private void tidy() throws IOException {
     tidySnapshots();
-    int swept = 0;
-    while (swept < LAPSE_LISTS_PER_SECOND && database.sweep(rows.progress().getAge())) {
-      swept++;
+    for (int list = 0, freed = 1; list < LAPSE_LISTS_PER_SECOND && freed >= 0; list++) {
+      freed = database.sweep(rows.progress().getAge());
+      obsoleteBytes += Math.max(0, freed);
+    }
+  }
+
+  /** Finished tasks leave the disk in three moves: a flush, a compaction and a new checkpoint. */
+  private void reclaim() throws IOException {
+    boolean idle = lastSeenIndex == rows.progress().getIndex();
+    lastSeenIndex = rows.progress().getIndex();
+    long bytes = database.bytes();
+    long worthCompacting = Math.max(WORTH_BYTES, bytes / 2);
+    if ((idle && rows.activeBytes() >= WORTH_BYTES)
+        || rows.activeObsoleteBytes() >= worthCompacting) {
+      startFlush(idle);
+    } else if (obsoleteBytes >= worthCompacting && compaction.isDone()) {
+      obsoleteBytes = 0;
+      compaction = compactor.submit(() -> guarded(database::compact));
+    } else if (bytes != checkpointedBytes && database.progress().getIndex() > 0) {
+      checkpoint(false);
     }
   }
 
@@ -120,6 +170,13 @@ final class WriteBehindStore implements AutoCloseable {
     }
     background.shutdown();
     Uninterruptibles.awaitTerminationUninterruptibly(background);
+    database.cancelCompaction();
+    compactor.shutdown();
+    Uninterruptibles.awaitTerminationUninterruptibly(compactor);
     database.close();
+  }
+
+  private static ThreadFactory threads(String name) {
+    return new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build();
   }
 }

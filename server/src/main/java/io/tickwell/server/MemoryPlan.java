@@ -11,6 +11,11 @@ record MemoryPlan(long heapBytes) {
     return Math.min(heapBytes / 32, 256 << 20);
   }
 
+  /** Disk for the logs and the flushes of three replicas' layers. */
+  long diskReserveBytes() {
+    return 8 * layerBytes();
+  }
+
   /** RocksDB's block cache, which is outside the heap. */
   long cacheBytes() {
     return heapBytes / 4;

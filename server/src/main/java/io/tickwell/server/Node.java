@@ -11,26 +11,30 @@ import io.tickwell.replica.ReplicaSettings;
 import io.tickwell.replica.disk.RocksSettings;
 import io.tickwell.server.api.Admission;
 import io.tickwell.server.api.GrpcApi;
+import io.tickwell.server.clock.ClusterClock;
 import io.tickwell.server.cluster.Cluster;
 import io.tickwell.server.cluster.DataDirectory;
+import io.tickwell.server.cluster.DiskGauge;
 import io.tickwell.server.cluster.Peers;
 import io.tickwell.server.cluster.Ports;
 import io.tickwell.server.cluster.Readiness;
+import io.tickwell.server.cluster.Recovery;
 import io.tickwell.server.cluster.Steward;
 import io.tickwell.server.http.HttpApi;
 import io.tickwell.server.raft.RaftNode;
 import io.tickwell.server.shard.ShardContext;
-import io.tickwell.server.shard.WallClock;
 import io.tickwell.stored.v1.ClusterMap;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.AccessDeniedException;
+import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -89,22 +93,25 @@ public final class Node implements AutoCloseable {
     ClusterMap map = data.record().getMap();
     Router router =
         keep(Router.forNode(Lists.transform(map.getMembersList(), ClusterMap.Member::getAddress)));
-    Peers peers = new Peers(data.record(), router);
+    Peers peers = new Peers(data, router);
     if (data.isNew()) {
       peers.requireAgreement();
     }
-    data.save(map);
+    data.update(UnaryOperator.identity());
 
     MemoryPlan memory = new MemoryPlan(Runtime.getRuntime().maxMemory());
     RocksSettings rocks = keep(new RocksSettings(data.libraries(), memory.cacheBytes()));
+    ReplicaSettings replicas = new ReplicaSettings(rocks, memory.layerBytes());
+    Recovery recovery = new Recovery(data, peers, replicas);
     RaftNode raft =
         keep(
             new RaftNode(
                 config.nodeId(),
                 Ports.raft(config.listen()),
+                recovery,
                 map.getMembersCount() == 1,
                 data.raft(),
-                new ReplicaSettings(rocks, memory.layerBytes()),
+                replicas,
                 failure::complete));
     ExecutorService replies =
         Executors.newSingleThreadExecutor(
@@ -112,8 +119,12 @@ public final class Node implements AutoCloseable {
     parts.push(replies::shutdown);
     ShardContext context =
         new ShardContext(
-            memory.leader(map.getQueueDefaults()), WallClock.SYSTEM, replies, failure::complete);
-    Cluster cluster = keep(new Cluster(data, peers, raft, context));
+            memory.leader(map.getQueueDefaults()),
+            new ClusterClock(Clock.systemUTC(), map.getMembersCount()),
+            replies,
+            failure::complete);
+    DiskGauge disk = new DiskGauge(data.raft(), memory.diskReserveBytes());
+    Cluster cluster = keep(new Cluster(data, peers, recovery, disk, raft, context));
 
     Admission admission = new Admission(memory.requestBytes());
     GrpcApi grpc = keep(new GrpcApi(config.listen(), cluster, router, admission, context.clock()));

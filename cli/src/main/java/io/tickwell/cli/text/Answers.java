@@ -11,12 +11,16 @@ import io.tickwell.v1.GetClusterResponse;
 import io.tickwell.v1.GetQueueResponse;
 import io.tickwell.v1.QueueSettings;
 import io.tickwell.v1.Task;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.TreeMap;
 
 /** The API's answers, for people. */
 public final class Answers {
+  /** Nodes take clocks that are this close to agree. */
+  private static final Duration CLOCK_NOISE = Duration.ofMillis(50);
+
   private Answers() {}
 
   public static String added(AddTaskResponse response, Instant now) {
@@ -94,10 +98,10 @@ public final class Answers {
 
   public static List<String> cluster(GetClusterResponse cluster) {
     Columns nodes = new Columns();
-    nodes.add("NODE", "ADDRESS", "STATE", "VERSION");
+    nodes.add("NODE", "ADDRESS", "STATE", "VERSION", "CLOCK");
     for (GetClusterResponse.Node node : cluster.getNodesList()) {
       nodes.add(
-          node.getId(), node.getAddress(), node.getUp() ? "up" : "down", orNone(node.getVersion()));
+          node.getId(), node.getAddress(), state(node), orNone(node.getVersion()), clock(node));
     }
     Columns shards = new Columns();
     shards.add("SHARD", "LEADER", "TERM", "REPLICAS");
@@ -115,6 +119,23 @@ public final class Answers {
         .add("")
         .addAll(shards.lines())
         .build();
+  }
+
+  private static String state(GetClusterResponse.Node node) {
+    if (!node.getUp()) {
+      return "down";
+    }
+    return node.getDiskFull() ? "disk full" : "up";
+  }
+
+  private static String clock(GetClusterResponse.Node node) {
+    if (!node.hasClockOffset()) {
+      return "-";
+    }
+    Duration offset = Times.toJava(node.getClockOffset());
+    return offset.abs().compareTo(CLOCK_NOISE) <= 0
+        ? "ok"
+        : Durations.format(offset.abs()) + (offset.isNegative() ? " behind" : " ahead");
   }
 
   private static String data(ByteString bytes) {

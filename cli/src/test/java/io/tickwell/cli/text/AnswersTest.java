@@ -60,7 +60,14 @@ class AnswersTest {
   @Test
   void aClusterShowsWhatIsDownOrHasNoLeader() {
     GetClusterResponse.Builder cluster = GetClusterResponse.newBuilder().setNodeId("n1");
-    cluster.addNodesBuilder().setId("n1").setAddress("a:7700").setUp(true).setVersion("1.0");
+    cluster
+        .addNodesBuilder()
+        .setId("n1")
+        .setAddress("a:7700")
+        .setUp(true)
+        .setVersion("1.0")
+        .getClockOffsetBuilder()
+        .setSeconds(-61);
     cluster.addNodesBuilder().setId("n2").setAddress("b:7700");
     cluster.addShardsBuilder().addReplicas("n1").addReplicas("n2");
 
@@ -68,9 +75,9 @@ class AnswersTest {
         .containsExactly(
             "Cluster not formed yet, as n1 sees it",
             "",
-            "NODE  ADDRESS  STATE  VERSION",
-            "n1    a:7700   up     1.0",
-            "n2    b:7700   down   -",
+            "NODE  ADDRESS  STATE  VERSION  CLOCK",
+            "n1    a:7700   up     1.0      1m1s behind",
+            "n2    b:7700   down   -        -",
             "",
             "SHARD  LEADER  TERM  REPLICAS",
             "0      -       0     n1,n2");

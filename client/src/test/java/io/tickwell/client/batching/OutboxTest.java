@@ -60,12 +60,13 @@ class OutboxTest {
   }
 
   @Test
-  void splitsAtTheItemLimitAndSendsThreeFullBatchesAtMost() {
-    List<TaskCall> calls = IntStream.range(0, 45_000).mapToObj(i -> add("t" + i)).toList();
+  void splitsAtTheItemLimitAndSendsSixLargeBatchesAtMost() {
+    List<TaskCall> calls = IntStream.range(0, 75_000).mapToObj(i -> add("t" + i)).toList();
 
     assertThat(outbox.add(calls))
         .map(batch -> batch.calls().size())
-        .containsExactly(Limits.BATCH_ITEMS, Limits.BATCH_ITEMS, Limits.BATCH_ITEMS);
+        .hasSize(6)
+        .containsOnly(Limits.BATCH_ITEMS);
   }
 
   @Test

@@ -15,6 +15,7 @@ import io.tickwell.stored.v1.Lapsing;
 import io.tickwell.stored.v1.Progress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,11 +30,13 @@ import org.rocksdb.Checkpoint;
 import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
+import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
@@ -57,6 +60,9 @@ public final class RocksRows implements RowReader, AutoCloseable {
   /** Using a closed handle would crash the JVM, so closing waits for every user. */
   private final ReadWriteLock use = new ReentrantReadWriteLock();
 
+  private final CompactRangeOptions manualCompaction =
+      new CompactRangeOptions().setExclusiveManualCompaction(false);
+  private volatile boolean compactionCancelled;
   private boolean closed;
   private byte[] sweptTo = IndexKeys.lapseList(0, 0, 0);
 
@@ -134,38 +140,83 @@ public final class RocksRows implements RowReader, AutoCloseable {
   /**
    * Deletes the rows of one lapse list that have lapsed by this age.
    *
-   * @return false if no list was due
+   * @return the bytes deleted, or -1 if no list was due
    */
-  public boolean sweep(long age) {
+  public int sweep(long age) {
     NavigableMap<byte[], byte[]> due = new TreeMap<>(Arrays::compareUnsigned);
     byte[] end = IndexKeys.lapseList(age + 1, 0, 0);
     scan(index, sweptTo, end, 1, list -> due.put(list.key(), list.value()));
     if (due.isEmpty()) {
       // A layer written later may hold lists that are already due.
       sweptTo = IndexKeys.lapseList(0, 0, 0);
-      return false;
+      return -1;
     }
     sweptTo = due.firstKey();
     LapseList list = Formats.parse(LapseList.parser(), due.firstEntry().getValue());
     List<byte[]> keys = list.getKeysList().stream().map(ByteString::toByteArray).toList();
     return whileOpen(
         () -> {
+          int freed = 0;
           try (WriteBatch batch = new WriteBatch();
               WriteOptions options = new WriteOptions()) {
             // In slices, since an id may since have come back with a large payload.
             for (List<byte[]> slice : Lists.partition(keys, 64)) {
               List<byte @Nullable []> values = get(slice);
               for (int i = 0; i < slice.size(); i++) {
-                if (hasLapsed(values.get(i), age)) {
+                byte[] value = values.get(i);
+                if (value != null && hasLapsed(value, age)) {
                   batch.delete(rows, slice.get(i));
+                  freed += slice.get(i).length + value.length;
                 }
               }
             }
             batch.delete(index, sweptTo);
             database.write(options.setDisableWAL(true), batch);
           }
-          return true;
+          return freed;
         });
+  }
+
+  /** The size of its table files. */
+  public long bytes() {
+    return whileOpen(() -> database.getAggregatedLongProperty("rocksdb.live-sst-files-size"));
+  }
+
+  /** Reads every block, and compares it with its checksum. */
+  public void verify() {
+    whileOpen(
+        () -> {
+          database.verifyChecksum();
+          return this;
+        });
+  }
+
+  /** Rewrites the database without what has been replaced or deleted. It may take long. */
+  public void compact() {
+    whileOpen(
+        () -> {
+          try {
+            database.compactRange(rows, null, null, manualCompaction);
+            database.compactRange(index, null, null, manualCompaction);
+          } catch (RocksDBException e) {
+            if (!compactionCancelled) {
+              throw e;
+            }
+          }
+          return this;
+        });
+  }
+
+  public void cancelCompaction() {
+    use.readLock().lock();
+    try {
+      if (!closed) {
+        compactionCancelled = true;
+        manualCompaction.setCanceled(true);
+      }
+    } finally {
+      use.readLock().unlock();
+    }
   }
 
   /** Hard-links the database into a directory that does not exist yet. */
@@ -188,15 +239,15 @@ public final class RocksRows implements RowReader, AutoCloseable {
         rows.close();
         index.close();
         database.close();
+        manualCompaction.close();
       }
     } finally {
       use.writeLock().unlock();
     }
   }
 
-  private static boolean hasLapsed(byte @Nullable [] value, long age) {
-    long keepUntil = value == null ? 0 : Formats.parse(Lapsing.parser(), value).getKeepUntil();
-    return Formats.hasLapsed(keepUntil, age);
+  private static boolean hasLapsed(byte[] value, long age) {
+    return Formats.hasLapsed(Formats.parse(Lapsing.parser(), value).getKeepUntil(), age);
   }
 
   private SortedFile newFile(String name, ColumnFamilyOptions family) {
@@ -237,6 +288,16 @@ public final class RocksRows implements RowReader, AutoCloseable {
   }
 
   private IOException failure(RocksDBException cause) {
-    return new IOException("RocksDB failed in " + directory + ": " + cause.getMessage(), cause);
+    String message = "RocksDB failed in " + directory + ": " + cause.getMessage();
+    if (cause.getStatus() == null || cause.getStatus().getCode() != Status.Code.Corruption) {
+      return new IOException(message, cause);
+    }
+    DamageException damage = new DamageException(message);
+    try {
+      Files.writeString(directory.resolveSibling(DamageException.MARKER), message);
+    } catch (IOException e) {
+      damage.addSuppressed(e);
+    }
+    return damage;
   }
 }

@@ -67,6 +67,10 @@ public final class LayeredRows implements RowReader {
     return active.bytes();
   }
 
+  public synchronized long activeObsoleteBytes() {
+    return active.obsoleteBytes();
+  }
+
   /** Starts a new layer. The last frozen one must have been dropped. */
   public synchronized Frozen freeze() {
     checkState(frozen == null, "a frozen layer is still unwritten");

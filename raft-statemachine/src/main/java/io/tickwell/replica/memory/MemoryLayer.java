@@ -59,6 +59,7 @@ public final class MemoryLayer {
 
   private int dataSize;
   private int entries;
+  private long obsoleteBytes;
   private int rows;
 
   /** Keeps the compiler from dropping reads that are made only for the cache's sake. */
@@ -96,6 +97,7 @@ public final class MemoryLayer {
       int row = buckets[bucket] - 1;
       if (row < 0) {
         row = addRow(bucket, position, writes.getOldSlot(i));
+        obsoleteBytes += writes.getOldLength(i);
       }
       fields[row * FIELDS + KEY] = (long) position << Integer.SIZE | keyLength;
       fields[row * FIELDS + VALUE_LENGTH] = valueLength;
@@ -107,6 +109,11 @@ public final class MemoryLayer {
 
   long bytes() {
     return dataSize + (long) rows * BYTES_PER_ROW + (long) entries * BYTES_PER_ENTRY;
+  }
+
+  /** The size of the values beneath this layer that it replaces. */
+  public long obsoleteBytes() {
+    return obsoleteBytes;
   }
 
   /** The key's row, or -1. */

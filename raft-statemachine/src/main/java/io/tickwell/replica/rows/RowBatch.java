@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the writes of one log entry. */
 public final class RowBatch {
-  private static final int COLUMN_BYTES = 32;
+  private static final int COLUMN_BYTES = 36;
 
   private final RowWrites.Builder columns = RowWrites.newBuilder();
   private byte[] data = new byte[512];
@@ -28,6 +28,17 @@ public final class RowBatch {
   /** Puts a row, or deletes it if the value is null, and moves it in the index. */
   public void write(
       byte[] key, @Nullable MessageLite value, long oldSlot, long newSlot, long keepUntil) {
+    replace(key, 0, value, oldSlot, newSlot, keepUntil);
+  }
+
+  /** As {@link #write}, over a value of a known size. */
+  public void replace(
+      byte[] key,
+      int oldLength,
+      @Nullable MessageLite value,
+      long oldSlot,
+      long newSlot,
+      long keepUntil) {
     int valueLength = value == null ? 0 : value.getSerializedSize();
     int end = size + key.length + valueLength;
     if (end > data.length) {
@@ -45,6 +56,7 @@ public final class RowBatch {
     columns
         .addKeyLength(key.length)
         .addValueLength(value == null ? -1 : valueLength)
+        .addOldLength(oldLength)
         .addOldSlot(oldSlot)
         .addNewSlot(newSlot)
         .addKeepUntil(keepUntil);

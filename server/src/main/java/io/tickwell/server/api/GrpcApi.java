@@ -17,8 +17,8 @@ import io.grpc.protobuf.services.ProtoReflectionService;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import io.tickwell.client.routing.Router;
 import io.tickwell.protocol.Limits;
+import io.tickwell.server.clock.ClusterClock;
 import io.tickwell.server.cluster.Cluster;
-import io.tickwell.server.shard.WallClock;
 import io.tickwell.v1.AdminServiceGrpc;
 import io.tickwell.v1.TimerServiceGrpc;
 import java.io.IOException;
@@ -39,7 +39,7 @@ public final class GrpcApi implements AutoCloseable {
   // Tools in wide use still know only the first version of reflection.
   @SuppressWarnings("deprecation")
   public GrpcApi(
-      HostAndPort listen, Cluster cluster, Router router, Admission admission, WallClock clock)
+      HostAndPort listen, Cluster cluster, Router router, Admission admission, ClusterClock clock)
       throws IOException {
     Leaders leaders = new Leaders(cluster, router);
     TaskGateway tasks = new TaskGateway(leaders, clock);

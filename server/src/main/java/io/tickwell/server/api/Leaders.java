@@ -34,7 +34,7 @@ final class Leaders {
   /** Runs the request here, or says that this node did not act. */
   CompletableFuture<ShardReply> here(ShardRequest request) {
     Epoch epoch = cluster.epoch(request.getShard());
-    return epoch == null ? failedFuture(notLeader(request.getShard())) : epoch.execute(request);
+    return epoch == null ? failedFuture(notLeader(request.getShard())) : execute(epoch, request);
   }
 
   /** Follows the leadership until the deadline, so the request must be safe to repeat. */
@@ -45,7 +45,7 @@ final class Leaders {
     }
     CompletableFuture<ShardReply> result = new CompletableFuture<>();
     relay(
-        epoch.execute(request),
+        execute(epoch, request),
         result,
         failure -> {
           if (Status.fromThrowable(failure).getCode() == Status.Code.UNAVAILABLE) {
@@ -63,6 +63,17 @@ final class Leaders {
     return Status.UNAVAILABLE
         .withDescription("this node does not lead shard " + shard)
         .asRuntimeException(trailers);
+  }
+
+  private CompletableFuture<ShardReply> execute(Epoch epoch, ShardRequest request) {
+    String full = request.hasAdd() ? cluster.fullNode(request.getShard()) : null;
+    if (full == null) {
+      return epoch.execute(request);
+    }
+    String problem =
+        "the disk of node %s is nearly full; free space there, or finish or cancel tasks"
+            .formatted(full);
+    return failedFuture(Status.RESOURCE_EXHAUSTED.withDescription(problem).asRuntimeException());
   }
 
   private CompletableFuture<ShardReply> forward(ShardRequest request, Deadline deadline) {

@@ -7,7 +7,7 @@ import io.grpc.Status;
 import io.tickwell.peer.v1.ShardRequest;
 import io.tickwell.protocol.Checks;
 import io.tickwell.protocol.TaskKey;
-import io.tickwell.server.shard.WallClock;
+import io.tickwell.server.clock.ClusterClock;
 import io.tickwell.stored.v1.Verdict;
 import io.tickwell.v1.AddTaskRequest;
 import io.tickwell.v1.AddTaskResponse;
@@ -40,7 +40,7 @@ final class TaskGateway {
       Function<Q, TaskKey> checkedKey, BiFunction<List<Q>, String, ShardRequest.Builder> compose) {}
 
   private final Leaders leaders;
-  private final WallClock clock;
+  private final ClusterClock clock;
 
   private final Kind<CancelTaskRequest> cancels =
       new Kind<>(
@@ -65,7 +65,7 @@ final class TaskGateway {
               ShardRequest.newBuilder()
                   .setGet(BatchGetTasksRequest.newBuilder().addAllRequests(items)));
 
-  TaskGateway(Leaders leaders, WallClock clock) {
+  TaskGateway(Leaders leaders, ClusterClock clock) {
     this.leaders = leaders;
     this.clock = clock;
   }

@@ -30,7 +30,7 @@ final class Catalog {
   void refresh() throws IOException {
     ClusterMap committed = read(replica.rows());
     if (committed.getVersion() > data.record().getMap().getVersion()) {
-      data.save(committed);
+      data.update(record -> record.setMap(committed));
     } else if (committed.getVersion() == 0 && founding.isDone() && replica.isLeader()) {
       founding = replica.takeOver().thenCompose(this::found);
     }

@@ -1,11 +1,12 @@
 package io.tickwell.server.cluster;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Lists;
-import com.google.common.net.HostAndPort;
 import io.tickwell.peer.v1.NodeStatus;
 import io.tickwell.protocol.ShardTable;
+import io.tickwell.protocol.Times;
+import io.tickwell.server.clock.ClusterClock;
 import io.tickwell.server.raft.RaftNode;
 import io.tickwell.server.raft.Replica;
 import io.tickwell.server.shard.Epoch;
@@ -13,7 +14,6 @@ import io.tickwell.server.shard.ShardContext;
 import io.tickwell.server.shard.ShardRunner;
 import io.tickwell.stored.v1.ClusterMap;
 import io.tickwell.stored.v1.ClusterMap.Member;
-import io.tickwell.stored.v1.NodeRecord;
 import io.tickwell.v1.GetClusterResponse;
 import java.io.IOException;
 import java.util.List;
@@ -29,33 +29,43 @@ public final class Cluster implements AutoCloseable {
 
   private final DataDirectory data;
   private final Peers peers;
+  private final Recovery recovery;
+  private final DiskGauge disk;
+  private final ClusterClock clock;
   private final ShardTable table;
+  private final Map<String, Replica> replicas = new TreeMap<>();
   private final Map<Integer, ShardRunner> shards = new TreeMap<>();
   private final Catalog catalog;
   private volatile boolean leaving;
 
   /** Opens this node's replicas and starts their threads. */
-  public Cluster(DataDirectory data, Peers peers, RaftNode raft, ShardContext context)
+  public Cluster(
+      DataDirectory data,
+      Peers peers,
+      Recovery recovery,
+      DiskGauge disk,
+      RaftNode raft,
+      ShardContext context)
       throws IOException {
     this.data = data;
     this.peers = peers;
-    ClusterMap map = data.record().getMap();
+    this.recovery = recovery;
+    this.disk = disk;
+    clock = context.clock();
     table =
         new ShardTable(
-            map.getShardsList(), ClusterMap.Shard::getId, ClusterMap.Shard::getFirstPoint);
-    catalog =
-        new Catalog(
-            open(
-                raft,
-                data.record(),
-                "catalog",
-                Lists.transform(data.record().getFoundersList(), Member::getId)),
-            data);
-    for (ClusterMap.Shard shard : map.getShardsList()) {
-      if (shard.getReplicasList().contains(data.record().getNodeId())) {
-        Replica replica =
-            open(raft, data.record(), "shard-" + shard.getId(), shard.getReplicasList());
-        shards.put(shard.getId(), new ShardRunner(shard.getId(), replica, context));
+            data.record().getMap().getShardsList(),
+            ClusterMap.Shard::getId,
+            ClusterMap.Shard::getFirstPoint);
+    for (Group group : recovery.groups()) {
+      replicas.put(group.name(), raft.open(group.name(), group.id(), group.members()));
+    }
+    recovery.opened();
+    catalog = new Catalog(requireNonNull(replicas.get(Group.CATALOG)), data);
+    for (int shard : table.ids()) {
+      Replica replica = replicas.get(Group.nameOf(shard));
+      if (replica != null) {
+        shards.put(shard, new ShardRunner(shard, replica, context));
       }
     }
     shards.values().forEach(ShardRunner::start);
@@ -80,6 +90,16 @@ public final class Cluster implements AutoCloseable {
     return leadership(shard).getLeader();
   }
 
+  /** The id of a node whose disk has no room for more of a shard that this node holds, or null. */
+  public @Nullable String fullNode(int shard) {
+    for (NodeStatus peer : peers.statuses()) {
+      if (peer.getDiskFull() && peer.containsTerms(Group.nameOf(shard))) {
+        return peer.getNodeId();
+      }
+    }
+    return disk.isFull() ? nodeId() : null;
+  }
+
   public NodeStatus status() {
     NodeStatus.Builder status =
         NodeStatus.newBuilder()
@@ -87,7 +107,13 @@ public final class Cluster implements AutoCloseable {
             .setVersion(VERSION)
             .setClusterId(map().getClusterId())
             .addAllFounders(data.record().getFoundersList())
-            .setCaughtUp(isCaughtUp());
+            .setCaughtUp(!leaving && ownObstacle().isEmpty())
+            .setDiskFull(disk.isFull())
+            .setWallMicros(clock.wallMicros());
+    if (clock.isKnown()) {
+      status.setClusterMicros(clock.micros());
+    }
+    recovery.describe(status, this::replica);
     shards.forEach(
         (id, runner) -> {
           Epoch epoch = runner.epoch();
@@ -102,13 +128,16 @@ public final class Cluster implements AutoCloseable {
     GetClusterResponse.Builder cluster =
         GetClusterResponse.newBuilder().setNodeId(nodeId()).setClusterId(map().getClusterId());
     for (Member member : map().getMembersList()) {
-      boolean self = member.getId().equals(nodeId());
-      cluster
-          .addNodesBuilder()
-          .setId(member.getId())
-          .setAddress(member.getAddress())
-          .setVersion(self ? VERSION : peers.version(member.getId()))
-          .setUp(self || peers.status(member.getId()) != null);
+      GetClusterResponse.Node.Builder node =
+          cluster.addNodesBuilder().setId(member.getId()).setAddress(member.getAddress());
+      if (member.getId().equals(nodeId())) {
+        node.setVersion(VERSION)
+            .setUp(true)
+            .setDiskFull(disk.isFull())
+            .setClockOffset(Times.toProto(clock.ownError()));
+      } else {
+        peers.describe(node, clock);
+      }
     }
     for (ClusterMap.Shard shard : map().getShardsList()) {
       cluster.addShards(
@@ -120,48 +149,76 @@ public final class Cluster implements AutoCloseable {
     return cluster.build();
   }
 
-  /** Why the node is not ready, or nothing if it has caught up and can serve every call. */
-  Optional<String> obstacle() {
-
-    for (int shard : table.ids()) {
-      ShardRunner runner = shards.get(shard);
-      if (!isServed(shard)) {
-        return Optional.of(
-            "shard %d has no leader; a majority of its nodes must be up".formatted(shard));
-      }
-      if (runner != null && !runner.replica().isCaughtUp()) {
-        return Optional.of("this node's copy of shard %d is catching up".formatted(shard));
-      }
-    }
-    return map().getClusterId().isEmpty()
-        ? Optional.of("the catalog has not reached this node")
-        : Optional.empty();
-  }
-
   @Override
   public void close() {
     shards.values().forEach(ShardRunner::close);
   }
 
-  String nodeId() {
-    return data.record().getNodeId();
+  /** Acts on what the other nodes last said, and on the state of the disk and the catalog. */
+  void refresh() throws IOException {
+    peers.updateClock(clock);
+    recovery.advance(this::replica);
+    disk.measure(replicas.values().stream().mapToLong(Replica::diskBytes).max().orElse(0));
+    catalog.refresh();
   }
 
-  Catalog catalog() {
-    return catalog;
+  /** Why the node is not ready, or nothing if it has caught up and can serve every call. */
+  Optional<String> obstacle() {
+    return recovery
+        .obstacle()
+        .or(
+            () ->
+                table.ids().stream()
+                    .filter(shard -> leaderOf(shard).isEmpty())
+                    .findFirst()
+                    .map("shard %d has no leader; a majority of its nodes must be up"::formatted))
+        .or(this::ownObstacle)
+        .or(
+            () ->
+                table.ids().stream()
+                    .filter(shard -> !isServed(shard))
+                    .findFirst()
+                    .map("the leader of shard %d is not answering"::formatted))
+        .or(
+            () ->
+                map().getClusterId().isEmpty()
+                    ? Optional.of("the catalog has not reached this node")
+                    : Optional.empty());
   }
 
-  Map<Integer, ShardRunner> shards() {
-    return shards;
+  List<Group> groups() {
+    return recovery.groups();
   }
 
-  /** From now on, the node asks for no leadership and no traffic. */
+  Replica replica(Group group) {
+    return requireNonNull(replicas.get(group.name()));
+  }
+
+  /** From now on, the node asks for no leadership. */
   void leave() {
     leaving = true;
   }
 
-  private boolean isCaughtUp() {
-    return !leaving && shards.values().stream().allMatch(runner -> runner.replica().isCaughtUp());
+  private String nodeId() {
+    return data.record().getNodeId();
+  }
+
+  /** Why this node could not lead. */
+  private Optional<String> ownObstacle() {
+    if (!clock.isKnown()) {
+      return Optional.of("the time is unknown until a majority of the nodes' clocks agree");
+    }
+    return recovery
+        .obstacle()
+        .or(
+            () ->
+                shards.entrySet().stream()
+                    .filter(shard -> !shard.getValue().replica().isCaughtUp())
+                    .findFirst()
+                    .map(
+                        shard ->
+                            "this node's copy of shard %d is catching up"
+                                .formatted(shard.getKey())));
   }
 
   private boolean isServed(int shard) {
@@ -176,23 +233,11 @@ public final class Cluster implements AutoCloseable {
     if (runner != null) {
       found.setTerm(runner.replica().term()).setLeader(runner.replica().leaderId());
     }
-    for (Member member : map().getMembersList()) {
-      NodeStatus status = peers.status(member.getId());
-      if (status != null && status.getLedShardsOrDefault(shard, 0) > found.getTerm()) {
-        found.setTerm(status.getLedShardsOrThrow(shard)).setLeader(member.getId());
+    for (NodeStatus peer : peers.statuses()) {
+      if (peer.getLedShardsOrDefault(shard, 0) > found.getTerm()) {
+        found.setTerm(peer.getLedShardsOrThrow(shard)).setLeader(peer.getNodeId());
       }
     }
     return found;
-  }
-
-  private static Replica open(RaftNode raft, NodeRecord node, String group, List<String> memberIds)
-      throws IOException {
-    Map<String, HostAndPort> addresses = new TreeMap<>();
-    for (Member member : node.getMap().getMembersList()) {
-      if (memberIds.contains(member.getId())) {
-        addresses.put(member.getId(), Ports.raft(HostAndPort.fromString(member.getAddress())));
-      }
-    }
-    return raft.open(group, Genesis.groupId(node.getFoundersList(), group), addresses);
   }
 }

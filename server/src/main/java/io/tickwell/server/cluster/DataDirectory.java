@@ -6,7 +6,6 @@ import com.google.common.io.MoreFiles;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.tickwell.replica.disk.Directories;
 import io.tickwell.replica.rows.Formats;
-import io.tickwell.stored.v1.ClusterMap;
 import io.tickwell.stored.v1.ClusterMap.Member;
 import io.tickwell.stored.v1.NodeRecord;
 import java.io.Closeable;
@@ -19,6 +18,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** A node's data directory: locked while the node runs, and never usable by another node. */
 public final class DataDirectory implements Closeable {
@@ -101,9 +101,9 @@ public final class DataDirectory implements Closeable {
     return root.resolve("lib");
   }
 
-  /** Stores the map, which also claims the directory. */
-  public void save(ClusterMap map) throws IOException {
-    NodeRecord next = record.toBuilder().setMap(map).build();
+  /** Stores a change to the record. The first also claims the directory. */
+  public synchronized void update(UnaryOperator<NodeRecord.Builder> change) throws IOException {
+    NodeRecord next = change.apply(record.toBuilder()).build();
     Path written = Files.write(root.resolve(NEXT_RECORD), next.toByteArray());
     Directories.sync(written);
     Files.move(written, root.resolve(RECORD), StandardCopyOption.ATOMIC_MOVE);

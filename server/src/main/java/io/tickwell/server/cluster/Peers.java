@@ -4,18 +4,25 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.collect.Lists;
 import io.grpc.ManagedChannel;
+import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import io.tickwell.client.routing.Router;
 import io.tickwell.peer.v1.NodeStatus;
 import io.tickwell.peer.v1.PeerServiceGrpc;
 import io.tickwell.peer.v1.ProbeRequest;
+import io.tickwell.protocol.Times;
+import io.tickwell.server.clock.ClusterClock;
+import io.tickwell.server.clock.Reading;
 import io.tickwell.stored.v1.ClusterMap.Member;
 import io.tickwell.stored.v1.NodeRecord;
+import io.tickwell.v1.GetClusterResponse;
 import java.io.IOException;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,13 +33,15 @@ public final class Peers {
   private static final Logger LOG = LoggerFactory.getLogger(Peers.class);
   private static final long PROBE_TIMEOUT_MILLIS = 2000;
 
-  private final Map<String, Peer> byId = new HashMap<>();
-  private final List<Member> founders;
+  private final Map<String, Peer> byId = new TreeMap<>();
+  private final DataDirectory data;
   private final Router router;
+  private volatile boolean starting;
 
-  public Peers(NodeRecord node, Router router) {
+  public Peers(DataDirectory data, Router router) {
+    this.data = data;
     this.router = router;
-    founders = node.getFoundersList();
+    NodeRecord node = data.record();
     for (Member member : node.getMap().getMembersList()) {
       if (!member.getId().equals(node.getNodeId())) {
         byId.put(member.getId(), new Peer(member));
@@ -46,7 +55,9 @@ public final class Peers {
    * @throws IOException with a message for the user
    */
   public void requireAgreement() throws IOException {
+    starting = true;
     probe().join();
+    starting = false;
     for (Peer peer : byId.values()) {
       if (peer.disagreement != null) {
         throw new IOException("--peers is wrong: " + peer.disagreement);
@@ -67,18 +78,58 @@ public final class Peers {
   /** Null unless the node answered its latest probe. */
   @Nullable NodeStatus status(String id) {
     Peer peer = byId.get(id);
-    return peer == null ? null : peer.status;
+    Answer answer = peer == null ? null : peer.answer;
+    return answer == null ? null : answer.status();
   }
 
-  String version(String id) {
-    Peer peer = byId.get(id);
-    return peer == null ? "" : peer.version;
+  /** Of the nodes that answered their latest probes. */
+  List<NodeStatus> statuses() {
+    return Lists.transform(answers(), Answer::status);
+  }
+
+  void describe(GetClusterResponse.Node.Builder node, ClusterClock clock) {
+    Peer peer = requireNonNull(byId.get(node.getId()));
+    Answer answer = peer.answer;
+    node.setVersion(peer.version);
+    if (answer != null) {
+      node.setUp(true)
+          .setDiskFull(answer.status().getDiskFull())
+          .setClockOffset(Times.toProto(clock.errorOf(answer.wall())));
+    }
+  }
+
+  void updateClock(ClusterClock clock) {
+    List<Answer> answers = answers();
+    clock.update(
+        Lists.transform(answers, Answer::wall),
+        answers.stream()
+            .filter(answer -> answer.status().hasClusterMicros())
+            .map(Answer::clusterTime)
+            .toList());
+  }
+
+  private List<Answer> answers() {
+    List<Answer> answers = new ArrayList<>(byId.size());
+    for (Peer peer : byId.values()) {
+      Answer answer = peer.answer;
+      if (answer != null) {
+        answers.add(answer);
+      }
+    }
+    return answers;
+  }
+
+  private record Answer(NodeStatus status, Reading wall, long nanos) {
+    Reading clusterTime() {
+      long difference = status.getClusterMicros() - status.getWallMicros();
+      return new Reading(wall.least() + difference, wall.most() + difference);
+    }
   }
 
   private final class Peer {
     private final Member member;
     private CompletableFuture<Boolean> probing = completedFuture(true);
-    private volatile @Nullable NodeStatus status;
+    private volatile @Nullable Answer answer;
     private volatile @Nullable String disagreement;
     private volatile String version = "";
 
@@ -90,6 +141,7 @@ public final class Peers {
       if (probing.isDone()) {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         probing = done;
+        long sentNanos = System.nanoTime();
         ManagedChannel channel = router.nodeChannel(member.getAddress());
         // gRPC would wait up to two minutes before trying a returning node again.
         channel.resetConnectBackoff();
@@ -99,17 +151,21 @@ public final class Peers {
                 ProbeRequest.getDefaultInstance(),
                 new StreamObserver<>() {
                   @Override
-                  public void onNext(NodeStatus answer) {
-                    heard(answer);
+                  public void onNext(NodeStatus status) {
+                    heard(status, sentNanos);
                   }
 
                   @Override
                   public void onError(Throwable failure) {
-                    if (status != null) {
+                    if (answer != null) {
                       LOG.warn(
                           "node {} at {} is not answering", member.getId(), member.getAddress());
                     }
-                    status = null;
+                    answer = null;
+                    if (Status.fromThrowable(failure).getCode() == Status.Code.DEADLINE_EXCEEDED) {
+                      // TCP takes many minutes to give up on a host that has vanished.
+                      channel.enterIdle();
+                    }
                     done.complete(false);
                   }
 
@@ -122,23 +178,43 @@ public final class Peers {
       return probing;
     }
 
-    private void heard(NodeStatus answer) {
-      String problem = null;
-      if (!answer.getNodeId().equals(member.getId())) {
-        problem =
-            "the node at %s is %s, not %s"
-                .formatted(member.getAddress(), answer.getNodeId(), member.getId());
-      } else if (!answer.getFoundersList().equals(founders)) {
-        problem =
-            "node %s was started with --peers %s"
-                .formatted(member.getId(), Genesis.describe(answer.getFoundersList()));
-      }
-      if (problem == null && status == null) {
+    private void heard(NodeStatus status, long sentNanos) {
+      long now = System.nanoTime();
+      Answer last = answer;
+      String problem = problemWith(status);
+      if (problem != null && !problem.equals(disagreement) && !starting) {
+        LOG.warn("ignoring node {}: {}", member.getId(), problem);
+      } else if (problem == null && last == null) {
         LOG.info("node {} at {} is up", member.getId(), member.getAddress());
       }
+      Reading wall = Reading.of(status.getWallMicros(), sentNanos, now);
       disagreement = problem;
-      status = problem == null ? answer : null;
-      version = answer.getVersion();
+      answer =
+          problem != null
+              ? null
+              : new Answer(
+                  status,
+                  last == null ? wall : wall.refinedBy(last.wall(), now - last.nanos()),
+                  now);
+      version = status.getVersion();
+    }
+
+    private @Nullable String problemWith(NodeStatus status) {
+      String clusterId = data.record().getMap().getClusterId();
+      if (!status.getNodeId().equals(member.getId())) {
+        return "the node at %s is %s, not %s"
+            .formatted(member.getAddress(), status.getNodeId(), member.getId());
+      }
+      if (!status.getFoundersList().equals(data.record().getFoundersList())) {
+        return "node %s was started with --peers %s"
+            .formatted(member.getId(), Genesis.describe(status.getFoundersList()));
+      }
+      if (!clusterId.isEmpty()
+          && !status.getClusterId().isEmpty()
+          && !clusterId.equals(status.getClusterId())) {
+        return "its data is that of cluster %s, not %s".formatted(status.getClusterId(), clusterId);
+      }
+      return null;
     }
   }
 }

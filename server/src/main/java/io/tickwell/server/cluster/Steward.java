@@ -1,7 +1,6 @@
 package io.tickwell.server.cluster;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -9,30 +8,32 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.tickwell.peer.v1.NodeStatus;
 import io.tickwell.replica.rows.EpochEndedException;
 import io.tickwell.server.raft.RaftNode;
-import io.tickwell.stored.v1.ClusterMap;
+import io.tickwell.server.raft.storage.Quarantine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The node's rounds: it probes the others, follows the catalog and keeps leaderships spread. */
+/** The node's rounds: it probes the others, acts on what they say, and keeps leaderships spread. */
 public final class Steward implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
   private static final long STARTING_ROUND_MILLIS = 50;
+  private static final int STARTING_ROUNDS = 200;
   private static final long ROUND_MILLIS = 500;
 
   /** A transfer holds up writes, so one that failed is not repeated at once. */
   private static final long TRANSFER_PAUSE_NANOS = SECONDS.toNanos(3);
 
-  private final Map<Integer, Long> lastTransferNanos = new HashMap<>();
-
+  private final Map<String, Long> lastTransferNanos = new HashMap<>();
   private final CountDownLatch stop = new CountDownLatch(1);
   private final Cluster cluster;
   private final Peers peers;
@@ -67,12 +68,9 @@ public final class Steward implements AutoCloseable {
     Uninterruptibles.joinUninterruptibly(thread);
     readiness.stopping();
     List<CompletableFuture<Boolean>> transfers = new ArrayList<>();
-    for (ClusterMap.Shard shard : cluster.map().getShardsList()) {
-      if (cluster.epoch(shard.getId()) != null) {
-        shard.getReplicasList().stream()
-            .filter(this::canLead)
-            .findFirst()
-            .ifPresent(heir -> transfers.add(transfer(shard, heir)));
+    for (Group group : cluster.groups()) {
+      if (cluster.replica(group).isLeader()) {
+        heir(group).ifPresent(heir -> transfers.add(transfer(group, heir)));
       }
     }
     transfers.forEach(CompletableFuture::join);
@@ -85,39 +83,59 @@ public final class Steward implements AutoCloseable {
         round++) {
       checkState(!raft.hasDeadReplica(), "a Raft group has stopped; the log above says why");
       peers.probe();
-      refreshCatalog();
-      balance();
+      refresh();
+      cluster.groups().stream().filter(this::mayTransfer).forEach(this::review);
       readiness.observe(cluster.obstacle(), System.nanoTime());
-      pause = readiness.first().isDone() || round > 200 ? ROUND_MILLIS : STARTING_ROUND_MILLIS;
+      pause =
+          readiness.first().isDone() || round > STARTING_ROUNDS
+              ? ROUND_MILLIS
+              : STARTING_ROUND_MILLIS;
     }
   }
 
-  private void refreshCatalog() {
+  private void refresh() {
     try {
-      cluster.catalog().refresh();
+      cluster.refresh();
     } catch (EpochEndedException e) {
-      LOG.debug("the catalog is taking in a snapshot", e);
+      LOG.debug("a replica is taking in a snapshot", e);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private void balance() {
-    long now = System.nanoTime();
-    for (ClusterMap.Shard shard : cluster.map().getShardsList()) {
-      String preferred = shard.getReplicas(0);
-      Long last = lastTransferNanos.get(shard.getId());
-      if (cluster.epoch(shard.getId()) != null
-          && canLead(preferred)
-          && (last == null || now - last > TRANSFER_PAUSE_NANOS)) {
-        // Its last word may be from before it handed this very shard over, to stop.
-        peers.probe(preferred).join();
-        if (canLead(preferred)) {
-          lastTransferNanos.put(shard.getId(), now);
-          transfer(shard, preferred);
-        }
+  private boolean mayTransfer(Group group) {
+    Long last = lastTransferNanos.get(group.name());
+    return cluster.replica(group).isLeader()
+        && (last == null || System.nanoTime() - last > TRANSFER_PAUSE_NANOS);
+  }
+
+  private void review(Group group) {
+    long term = cluster.replica(group).term();
+    boolean fencedOut =
+        peers.statuses().stream()
+            .mapToLong(peer -> peer.getFencesOrDefault(group.name(), -1))
+            .anyMatch(fence -> fence >= term && fence != Quarantine.UNKNOWN);
+    if (fencedOut) {
+      // A replica that is being rebuilt follows only a leader that was elected without it.
+      heir(group).ifPresent(heir -> transfer(group, heir));
+      return;
+    }
+    String preferred = group.preferredLeader();
+    if (preferred != null && canLead(preferred)) {
+      // Its last word may be from before it handed this very shard over, to stop.
+      peers.probe(preferred).join();
+      if (canLead(preferred)) {
+        transfer(group, preferred);
       }
     }
+  }
+
+  /** Another member whose replica is whole, and if possible one that has caught up. */
+  private Optional<String> heir(Group group) {
+    return peers.statuses().stream()
+        .filter(peer -> peer.containsTerms(group.name()))
+        .max(Comparator.comparing(NodeStatus::getCaughtUp))
+        .map(NodeStatus::getNodeId);
   }
 
   /** False for this node itself. */
@@ -126,8 +144,9 @@ public final class Steward implements AutoCloseable {
     return status != null && status.getCaughtUp();
   }
 
-  private CompletableFuture<Boolean> transfer(ClusterMap.Shard shard, String nodeId) {
-    LOG.info("handing shard {} to node {}", shard.getId(), nodeId);
-    return requireNonNull(cluster.shards().get(shard.getId())).replica().transferTo(nodeId);
+  private CompletableFuture<Boolean> transfer(Group group, String nodeId) {
+    LOG.info("handing {} to node {}", group.name(), nodeId);
+    lastTransferNanos.put(group.name(), System.nanoTime());
+    return cluster.replica(group).transferTo(nodeId);
   }
 }

@@ -4,6 +4,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.net.HostAndPort;
 import io.tickwell.replica.ReplicaSettings;
 import io.tickwell.replica.ReplicaStateMachine;
+import io.tickwell.server.raft.transport.Gatekeeper;
+import io.tickwell.server.raft.transport.SocketTransport;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,6 +15,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.GroupManagementRequest;
 import org.apache.ratis.protocol.RaftClientReply;
@@ -39,16 +42,19 @@ public final class RaftNode implements Closeable {
   public RaftNode(
       String nodeId,
       HostAndPort listen,
+      Gatekeeper gatekeeper,
       boolean alone,
       Path storage,
       ReplicaSettings settings,
       Consumer<Throwable> onFailure)
       throws IOException {
     ExitUtils.disableSystemExit();
+    RaftProperties properties = RaftTuning.properties(storage, alone);
     server =
         RaftServer.newBuilder()
             .setServerId(RaftPeerId.valueOf(nodeId))
-            .setProperties(RaftTuning.properties(storage, listen, alone))
+            .setParameters(SocketTransport.configure(properties, listen, gatekeeper))
+            .setProperties(properties)
             .setOption(RaftStorage.StartupOption.RECOVER)
             .setStateMachineRegistry(
                 group -> new ReplicaStateMachine(settings, new Events(group, onFailure)))

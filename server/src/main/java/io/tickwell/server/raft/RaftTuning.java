@@ -2,8 +2,6 @@ package io.tickwell.server.raft;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.google.common.net.HostAndPort;
-import io.tickwell.server.raft.transport.SocketTransport;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -16,18 +14,17 @@ import org.apache.ratis.util.TimeDuration;
 
 /** Where Ratis's defaults do not suit. Its synced flush before every answer stays as it is. */
 final class RaftTuning {
-  static final long ELECTION_MIN_MILLIS = 500;
-  static final long ELECTION_MAX_MILLIS = 1000;
+  static final long ELECTION_MIN_MILLIS = 400;
+  static final long ELECTION_MAX_MILLIS = 800;
 
   /** Ratis also applies this when it reads its log, so it can never be lowered. */
   private static final int ENTRY_BYTES = 2 << 20;
 
   private RaftTuning() {}
 
-  static RaftProperties properties(Path storage, HostAndPort listen, boolean alone) {
+  static RaftProperties properties(Path storage, boolean alone) {
     RaftProperties properties = new RaftProperties();
     RaftServerConfigKeys.setStorageDir(properties, List.of(storage.toFile()));
-    SocketTransport.configure(properties, listen);
 
     Rpc.setTimeoutMin(properties, millis(ELECTION_MIN_MILLIS));
     Rpc.setTimeoutMax(properties, millis(ELECTION_MAX_MILLIS));

@@ -22,10 +22,12 @@ import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
 
 /** This node's part in one Raft group. No method blocks. */
 public final class Replica {
   private static final long TRANSFER_TIMEOUT_MILLIS = 1000;
+  private static final long MAJORITY_SILENCE_MILLIS = 700;
 
   /** A follower this close to its leader is keeping up. */
   private static final int CAUGHT_UP_ENTRIES = 32;
@@ -36,6 +38,8 @@ public final class Replica {
 
   /** Ratis's submit blocks until the entry is queued. One thread keeps the entries in order. */
   private final ExecutorService submitter;
+
+  private final Thread succession;
 
   private volatile Runnable leadershipListener = () -> {};
 
@@ -49,6 +53,9 @@ public final class Replica {
                 .setDaemon(true)
                 .setNameFormat("tickwell-submit-" + name)
                 .build());
+    succession = new Thread(new Succession(division), "tickwell-succession-" + name);
+    succession.setDaemon(true);
+    succession.start();
   }
 
   /** The listener runs under Ratis's locks, so it may only pass the news on. */
@@ -57,7 +64,17 @@ public final class Replica {
   }
 
   public LayeredRows rows() {
-    return ((ReplicaStateMachine) division.getStateMachine()).rows();
+    return machine().rows();
+  }
+
+  public long diskBytes() {
+    return machine().diskBytes();
+  }
+
+  /** The term of the last entry applied. */
+  public long appliedTerm() {
+    TermIndex applied = machine().getLastAppliedTermIndex();
+    return applied == null ? 0 : applied.getTerm();
   }
 
   /** Commits the entry that starts an epoch. The result is the epoch. */
@@ -86,11 +103,13 @@ public final class Replica {
     return division.getInfo().isLeaderReady();
   }
 
-  /** Whether this leader has heard from a majority within an election timeout. */
+  /**
+   * Whether this leader has heard from a majority so lately that it has probably not been replaced.
+   */
   public boolean hearsMajority() {
     long heard =
         division.getInfo().getRoleInfoProto().getLeaderInfo().getFollowerInfoList().stream()
-            .filter(follower -> follower.getLastRpcElapsedTimeMs() < RaftTuning.ELECTION_MAX_MILLIS)
+            .filter(follower -> follower.getLastRpcElapsedTimeMs() < MAJORITY_SILENCE_MILLIS)
             .count();
     return 2 * (heard + 1) > division.getRaftConf().getCurrentPeers().size();
   }
@@ -146,6 +165,11 @@ public final class Replica {
 
   void close() {
     submitter.shutdown();
+    succession.interrupt();
+  }
+
+  private ReplicaStateMachine machine() {
+    return (ReplicaStateMachine) division.getStateMachine();
   }
 
   private CompletableFuture<RaftClientReply> submit(LogEntry entry) {

@@ -34,10 +34,8 @@ public final class Epoch {
   private static final int MESSAGES_PER_STEP = 64;
   private static final int INLINE_REPLY_ITEMS = 64;
 
-  /**
-   * Ratis never deposes a leader that keeps writing, so one whose entries stall checks for itself.
-   */
-  private static final long STALL_NANOS = MILLISECONDS.toNanos(500);
+  /** Ratis never deposes a leader that keeps writing, and its workers would stay with it. */
+  private static final long MAJORITY_CHECK_NANOS = MILLISECONDS.toNanos(100);
 
   private final Queue<Consumer<ShardLeader>> mailbox = new ConcurrentLinkedQueue<>();
   private final Set<Call> calls = ConcurrentHashMap.newKeySet();
@@ -48,14 +46,16 @@ public final class Epoch {
   private final ShardContext context;
   private final ShardLeader leader;
   private final long term;
+  private final int clockSteps;
 
-  private long stallCheckNanos;
+  private long majorityCheckedNanos = System.nanoTime();
   private volatile boolean ended;
 
   Epoch(Replica replica, long term, long epoch, ShardContext context) {
     this.replica = replica;
     this.term = term;
     this.context = context;
+    clockSteps = context.clock().steps();
     LayeredRows rows = replica.rows();
     leader =
         new ShardLeader(
@@ -100,10 +100,10 @@ public final class Epoch {
 
   /** Leads until the epoch is over. */
   void run(BooleanSupplier stopping) {
-    while (!stopping.getAsBoolean() && replica.isLeader() && replica.term() == term) {
+    while (!stopping.getAsBoolean() && isCurrent()) {
       long nanos = System.nanoTime();
       leader.setTime(context.clock().micros(), nanos);
-      if (!takeCommits(nanos)) {
+      if (!takeCommits()) {
         return;
       }
       for (int i = 0; i < MESSAGES_PER_STEP && !mailbox.isEmpty(); i++) {
@@ -113,7 +113,7 @@ public final class Epoch {
         message.accept(leader);
       }
       leader.step();
-      sendEntry(nanos);
+      sendEntry();
       long idleNanos = leader.idleMicros() * 1000 - (System.nanoTime() - nanos);
       if (idleNanos > 0 && mailbox.isEmpty() && !hasCommit()) {
         LockSupport.parkNanos(idleNanos);
@@ -135,28 +135,32 @@ public final class Epoch {
     return !entries.isEmpty() && entries.getFirst().isDone();
   }
 
-  /** Returns false if the epoch is over. */
-  private boolean takeCommits(long nanos) {
+  /** Returns false if an entry's fate is unknown. */
+  private boolean takeCommits() {
     while (hasCommit()) {
       if (entries.remove().isCompletedExceptionally()) {
         return false;
       }
-      stallCheckNanos = nanos + STALL_NANOS;
       leader.committed();
     }
-    if (entries.isEmpty() || nanos - stallCheckNanos < 0) {
+    return true;
+  }
+
+  /** A step of the clock ends an epoch too: the next one lays the tasks out afresh. */
+  private boolean isCurrent() {
+    if (!replica.isLeader() || replica.term() != term || context.clock().steps() != clockSteps) {
+      return false;
+    }
+    if (System.nanoTime() - majorityCheckedNanos < MAJORITY_CHECK_NANOS) {
       return true;
     }
-    stallCheckNanos = nanos + STALL_NANOS / 5;
+    majorityCheckedNanos = System.nanoTime();
     return replica.hearsMajority();
   }
 
-  private void sendEntry(long nanos) {
+  private void sendEntry() {
     LogEntry entry = leader.takeEntry();
     if (entry != null) {
-      if (entries.isEmpty()) {
-        stallCheckNanos = nanos + STALL_NANOS;
-      }
       CompletableFuture<Long> committed = replica.append(entry);
       entries.add(committed);
       committed.whenComplete((index, failure) -> LockSupport.unpark(thread));

@@ -1,5 +1,6 @@
 package io.tickwell.server.shard;
 
+import io.tickwell.server.clock.ClusterClock;
 import io.tickwell.server.leader.state.LeaderSettings;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -11,4 +12,4 @@ import java.util.function.Consumer;
  * @param onFailure told of a fault after which the node must stop
  */
 public record ShardContext(
-    LeaderSettings settings, WallClock clock, Executor replies, Consumer<Throwable> onFailure) {}
+    LeaderSettings settings, ClusterClock clock, Executor replies, Consumer<Throwable> onFailure) {}

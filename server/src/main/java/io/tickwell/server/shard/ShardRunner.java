@@ -61,7 +61,7 @@ public final class ShardRunner implements AutoCloseable {
     while (!stopping) {
       boolean elected = replica.isLeader();
       // Without a majority it writes nothing, so that Ratis notices and steps down.
-      if (elected && replica.hearsMajority()) {
+      if (elected && context.clock().isKnown() && replica.hearsMajority()) {
         lead();
       }
       LockSupport.parkNanos(elected ? RETRY_NANOS : RECHECK_NANOS);

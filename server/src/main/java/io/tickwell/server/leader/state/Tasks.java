@@ -75,9 +75,16 @@ public final class Tasks {
   public void write(LiveTask task, TaskRecord record) {
     beginChange(task);
     long slot = slotOf(record);
+    TaskRecord old = task.record();
     journal
         .rows()
-        .write(Table.TASKS.key(task.key()), record, task.slot, slot, record.getKeepUntil());
+        .replace(
+            Table.TASKS.key(task.key()),
+            old == null ? 0 : old.getSerializedSize(),
+            record,
+            task.slot,
+            slot,
+            record.getKeepUntil());
     task.queue().count(task, -1);
     task.slot = slot;
     task.load(record);

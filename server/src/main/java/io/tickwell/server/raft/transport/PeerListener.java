@@ -36,10 +36,13 @@ final class PeerListener implements Closeable {
       new ThreadFactoryBuilder().setDaemon(true).setNameFormat("tickwell-raft-%d").build();
   private final Striped<Lock> appending = Striped.lock(1024);
   private final RaftServer server;
+  private final Gatekeeper gatekeeper;
   private final Wires wires;
   private final ServerSocketChannel port;
 
-  PeerListener(RaftServer server, Wires wires, InetSocketAddress address) throws IOException {
+  PeerListener(RaftServer server, Gatekeeper gatekeeper, Wires wires, InetSocketAddress address)
+      throws IOException {
+    this.gatekeeper = gatekeeper;
     this.server = server;
     this.wires = wires;
     port =
@@ -68,12 +71,7 @@ final class PeerListener implements Closeable {
 
   private void serve(Wire wire) {
     try {
-      Wire.Frame hello = wire.read();
-      // If an address passes to another node, its answers must not count as the first node's votes.
-      if (hello.kind() != Wire.HELLO
-          || !hello.parse(StringValue.parser()).getValue().equals(server.getId().toString())) {
-        throw new ProtocolException("the caller expects another node, or another protocol");
-      }
+      greet(wire);
       while (true) {
         wire.allow(IDLE);
         answer(wire, wire.read());
@@ -89,6 +87,7 @@ final class PeerListener implements Closeable {
    * One at a time for each group. Ratis would confirm a repeat while the first is still unsynced.
    */
   private MessageLite append(AppendEntriesRequestProto request) throws IOException {
+    gatekeeper.requireFollower(Votes.group(request.getServerRequest()), request.getLeaderTerm());
     Lock lock = appending.get(request.getServerRequest().getRaftGroupId().getId());
     lock.lock();
     try {
@@ -98,17 +97,47 @@ final class PeerListener implements Closeable {
     }
   }
 
+  private MessageLite install(InstallSnapshotRequestProto request) throws IOException {
+    gatekeeper.requireFollower(Votes.group(request.getServerRequest()), request.getLeaderTerm());
+    return server.installSnapshot(request);
+  }
+
+  private MessageLite vote(RequestVoteRequestProto request) throws IOException {
+    gatekeeper.requireVoter(Votes.group(request.getServerRequest()));
+    MessageLite reply = server.requestVote(request);
+    if (!request.getPreVote()) {
+      Votes.makeDurable(server, request.getServerRequest());
+    }
+    return reply;
+  }
+
+  private MessageLite stand(StartLeaderElectionRequestProto request) throws IOException {
+    gatekeeper.requireVoter(Votes.group(request.getServerRequest()));
+    return server.startLeaderElection(request);
+  }
+
+  private void greet(Wire wire) throws IOException {
+    Wire.Frame hello = wire.read();
+    Greeting greeting = Greeting.read(hello.parse(StringValue.parser()));
+    // If an address passes to another node, its answers must not count as the first node's votes.
+    if (hello.kind() != Wire.HELLO || !greeting.to().equals(server.getId().toString())) {
+      throw new ProtocolException("the caller expects another node, or another protocol");
+    }
+    gatekeeper.meet(greeting.from(), greeting.clusterId());
+    wire.write(
+        Wire.REPLY,
+        new Greeting(greeting.to(), greeting.from(), gatekeeper.clusterId()).toMessage());
+  }
+
   private void answer(Wire wire, Wire.Frame request) throws IOException {
     MessageLite reply;
     try {
       reply =
           switch (request.kind()) {
             case Wire.APPEND -> append(request.parse(AppendEntriesRequestProto.parser()));
-            case Wire.VOTE -> server.requestVote(request.parse(RequestVoteRequestProto.parser()));
-            case Wire.SNAPSHOT ->
-                server.installSnapshot(request.parse(InstallSnapshotRequestProto.parser()));
-            case Wire.ELECT ->
-                server.startLeaderElection(request.parse(StartLeaderElectionRequestProto.parser()));
+            case Wire.VOTE -> vote(request.parse(RequestVoteRequestProto.parser()));
+            case Wire.SNAPSHOT -> install(request.parse(InstallSnapshotRequestProto.parser()));
+            case Wire.ELECT -> stand(request.parse(StartLeaderElectionRequestProto.parser()));
             default -> throw new ProtocolException("unknown request " + request.kind());
           };
     } catch (IOException | RuntimeException e) {

@@ -38,17 +38,19 @@ final class SocketRpc implements RaftServerRpc {
   private final Map<RaftPeerId, PeerLink> links = new ConcurrentHashMap<>();
   private final Wires wires = new Wires();
   private final RaftServer server;
+  private final Gatekeeper gatekeeper;
   private final InetSocketAddress address;
   private @Nullable PeerListener listener;
 
-  SocketRpc(RaftServer server, HostAndPort listen) {
+  SocketRpc(RaftServer server, HostAndPort listen, Gatekeeper gatekeeper) {
+    this.gatekeeper = gatekeeper;
     this.server = server;
     address = new InetSocketAddress(listen.getHost(), listen.getPort());
   }
 
   @Override
   public void start() throws IOException {
-    listener = new PeerListener(server, wires, address);
+    listener = new PeerListener(server, gatekeeper, wires, address);
   }
 
   @Override
@@ -60,6 +62,10 @@ final class SocketRpc implements RaftServerRpc {
 
   @Override
   public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
+    gatekeeper.requireVoter(Votes.group(request.getServerRequest()));
+    if (!request.getPreVote()) {
+      Votes.makeDurable(server, request.getServerRequest());
+    }
     return link(request.getServerRequest())
         .call(Wire.VOTE, request, RequestVoteReplyProto.parser(), PATIENCE);
   }
@@ -87,7 +93,10 @@ final class SocketRpc implements RaftServerRpc {
 
   @Override
   public void addRaftPeers(Collection<RaftPeer> peers) {
-    peers.forEach(peer -> links.computeIfAbsent(peer.getId(), id -> new PeerLink(peer, wires)));
+    peers.forEach(
+        peer ->
+            links.computeIfAbsent(
+                peer.getId(), id -> new PeerLink(server.getId(), peer, gatekeeper, wires)));
   }
 
   /** A connection that fails has already been discarded. */

@@ -9,7 +9,6 @@ import org.apache.ratis.rpc.RpcType;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.server.ServerFactory;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Plugs {@link SocketRpc} into Ratis, which finds this class by name.
@@ -19,11 +18,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SocketTransport implements RpcType {
   private static final String LISTEN = "tickwell.raft.listen";
+  private static final String GATEKEEPER = "tickwell.raft.gatekeeper";
 
-  /** Makes a Ratis server with these properties use this transport. */
-  public static void configure(RaftProperties properties, HostAndPort listen) {
+  /**
+   * Makes a Ratis server with these properties, and the parameters returned, use this transport.
+   */
+  public static Parameters configure(
+      RaftProperties properties, HostAndPort listen, Gatekeeper gatekeeper) {
     RaftConfigKeys.Rpc.setType(properties, new SocketTransport());
-    properties.set(LISTEN, listen.toString());
+    Parameters parameters = new Parameters();
+    parameters.put(LISTEN, listen, HostAndPort.class);
+    parameters.put(GATEKEEPER, gatekeeper, Gatekeeper.class);
+    return parameters;
   }
 
   @Override
@@ -32,11 +38,14 @@ public final class SocketTransport implements RpcType {
   }
 
   @Override
-  public RpcFactory newFactory(@Nullable Parameters parameters) {
+  public RpcFactory newFactory(Parameters parameters) {
     return new ServerFactory() {
       @Override
       public RaftServerRpc newRaftServerRpc(RaftServer server) {
-        return new SocketRpc(server, HostAndPort.fromString(server.getProperties().get(LISTEN)));
+        return new SocketRpc(
+            server,
+            parameters.getNonNull(LISTEN, HostAndPort.class),
+            parameters.getNonNull(GATEKEEPER, Gatekeeper.class));
       }
 
       @Override

@@ -20,10 +20,7 @@ import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
  * and a protobuf message. Each request is answered before the next is sent.
  */
 final class Wire implements Closeable {
-  /**
-   * The first frame: the id of the node that the caller expects. Its number is the protocol's
-   * version.
-   */
+  /** The first frame, a {@link Greeting}. Its number is the protocol's version. */
   static final byte HELLO = 1;
 
   static final byte VOTE = 'V';
