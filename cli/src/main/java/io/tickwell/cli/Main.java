@@ -55,10 +55,19 @@ public final class Main {
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setDefaultValueProvider(new EnvironmentDefaults(environment))
+        .registerConverter(String.class, Main::text)
         .registerConverter(Duration.class, Main::duration)
         .setParameterExceptionHandler((problem, arguments) -> Failures.wrongUsage(problem))
         .setExecutionExceptionHandler(
             (problem, command, parsed) -> Failures.report(problem, command));
+  }
+
+  /** The JVM has put this character for any bytes that are not UTF-8, which would merge two ids. */
+  private static String text(String argument) {
+    if (argument.indexOf('\uFFFD') >= 0) {
+      throw new TypeConversionException("it is not valid UTF-8");
+    }
+    return argument;
   }
 
   private static Duration duration(String text) {

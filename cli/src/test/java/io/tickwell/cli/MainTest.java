@@ -49,6 +49,7 @@ class MainTest {
           task add q --in 1s --text a --file b      | not both
           task add q --in 1s --if-exists maybe      | --if-exists
           task add q --in 1s --request-id r         | needs --id
+          task get q \uFFFD                         | not valid UTF-8
           task get q                                | ID
           work q                                    | one of --ack and --exec
           work q --ack --exec true                  | one of --ack and --exec

@@ -35,6 +35,7 @@ class RequestIdIT extends OnEachTopology {
     for (String node : topology.cluster().ids()) {
       assertThat(topology.cluster().api(node).add(request)).isEqualTo(first);
     }
+    assertThat(api.add(request.setText("other"))).isEqualTo(first);
     assertRefused(Status.Code.ALREADY_EXISTS, () -> api.add(request.setRequestId("r2")));
   }
 

@@ -27,6 +27,7 @@ public final class ApiJson {
 
   /** Reads a message of the prototype's type. An unknown field is an error. */
   static Message parse(String json, Message prototype) throws InvalidProtocolBufferException {
+    StrictJson.check(json, prototype.getDescriptorForType());
     Message.Builder message = prototype.newBuilderForType();
     JsonFormat.parser().merge(json, message);
     return message.build();

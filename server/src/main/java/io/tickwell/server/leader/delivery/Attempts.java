@@ -41,7 +41,7 @@ public final class Attempts {
       return true;
     }
     // A late ack counts, unless the task has gone to someone else or CANCELLED was promised.
-    if (task.hold() != null || (task.storedState() == Task.State.CANCELLED && !task.isMarked())) {
+    if (task.hold() != null || (task.storedState() == Task.State.CANCELLED && !task.mayHaveRun())) {
       return false;
     }
     state.holds().pin(task);
@@ -93,11 +93,16 @@ public final class Attempts {
     return out;
   }
 
-  /** Records that a handler nobody can account for may have started on the id. */
+  /** Records that a handler nobody can account for may have started on a held task. */
   void mark(LiveTask task) {
-    TaskRecord record = task.record();
-    if (record != null && !record.getMarked()) {
-      state.tasks().write(task, task.edit().setMarked(true).build());
+    if (task.record() != null) {
+      boolean current = requireNonNull(task.hold()).token().generation() == task.generation();
+      state
+          .tasks()
+          .write(
+              task,
+              (current ? task.edit().setMarked(true) : task.edit().setForebearMarked(true))
+                  .build());
     }
   }
 

@@ -61,7 +61,7 @@ public final class LiveTask extends WheelEntry {
 
   /** The start of a new record for this generation. A mark on a range becomes the task's own. */
   public TaskRecord.Builder edit() {
-    return requireNonNull(record()).toBuilder().setMarked(isMarked());
+    return requireNonNull(record()).toBuilder().setMarked(mayHaveRun());
   }
 
   /** Zero if the id is unknown. */
@@ -93,6 +93,12 @@ public final class LiveTask extends WheelEntry {
   /** Whether a handler that nobody can account for may have started on this id. */
   public boolean isMarked() {
     TaskRecord current = record();
+    return mayHaveRun() || (current != null && current.getForebearMarked());
+  }
+
+  /** As {@link #isMarked}, for this very generation. */
+  public boolean mayHaveRun() {
+    TaskRecord current = record();
     return current != null && (current.getMarked() || queue.marks.cover(this));
   }
 
@@ -110,7 +116,7 @@ public final class LiveTask extends WheelEntry {
         && token.generation() == generation
         && token.attempt() == requireNonNull(record()).getAttempts() + 1
         && token.holder() > 0
-        && (isInDoubt() || isMarked());
+        && (isInDoubt() || mayHaveRun());
   }
 
   boolean isLoaded() {

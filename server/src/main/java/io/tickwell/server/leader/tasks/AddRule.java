@@ -64,7 +64,7 @@ record AddRule(ShardState state) implements Rule<AddTaskRequest> {
     if (!task.isPending() || record.getAttempts() > 0 || task.shownState() == Task.State.FIRING) {
       return startGeneration(task, request, dueTime);
     }
-    if (task.isInDoubt() || task.isMarked()) {
+    if (task.isInDoubt() || task.mayHaveRun()) {
       // If it has run, a handler would take the same firing_id for a repeat, and skip it.
       return startGeneration(task, request, Math.max(dueTime, record.getDueTime()));
     }
@@ -82,8 +82,8 @@ record AddRule(ShardState state) implements Rule<AddTaskRequest> {
             .setState(Task.State.SCHEDULED)
             .setDueTime(dueTime)
             .setCreateTime(state.time().millis())
-            // An ack accounts for the id, so a mark ends there.
-            .setMarked(task.isMarked() && task.storedState() != Task.State.DONE);
+            // Of a task that has finished, the user has already been told all that is known.
+            .setForebearMarked(task.isPending() && task.isMarked());
     setPayload(record, request);
     state.holds().pin(task);
     state.tasks().write(task, record.build());

@@ -132,15 +132,18 @@ final class BatchJob<R> implements Job {
     }
     TaskRecord.Builder record = verdict.getRecord().toBuilder();
     TaskRecord current = state.tasks().read(keys.get(index));
-    if (current != null && current.getGeneration() == verdict.getGeneration()) {
+    if (current != null
+        && current.getGeneration() == verdict.getGeneration()
+        && current.getKeepUntil() == 0) {
       if (current.hasData()) {
         record.setData(current.getData());
       } else if (current.hasText()) {
         record.setText(current.getText());
       }
       record.putAllHeaders(current.getHeadersMap());
+    } else {
+      rule.restorePayload(verdict, requests.get(index), record);
     }
-    rule.restorePayload(verdict, requests.get(index), record);
     return verdict.toBuilder().setRecord(record).build();
   }
 
