@@ -16,6 +16,9 @@ public final class Limits {
   /** Above {@link #BATCH_BYTES}, so that a batch just too large gets a message that says so. */
   public static final int MESSAGE_BYTES = 2 * BATCH_BYTES;
 
+  /** In one message, counting those of its items and each header as three. */
+  public static final int MESSAGE_FIELDS = 500_000;
+
   public static final int REASON_LENGTH = 1024;
   public static final int WORKER_WINDOW = 10_000;
   public static final int QUEUES = 10_000;

@@ -8,6 +8,7 @@ import static io.tickwell.it.fixture.Requests.newQueue;
 import static io.tickwell.it.fixture.Requests.now;
 import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -22,6 +23,7 @@ import io.tickwell.it.fixture.Recorder;
 import io.tickwell.it.fixture.TestCluster;
 import io.tickwell.it.process.Patience;
 import io.tickwell.protocol.Limits;
+import io.tickwell.v1.AddTaskRequest;
 import io.tickwell.v1.BatchAddTasksRequest;
 import io.tickwell.v1.BatchAddTasksResponse;
 import io.tickwell.v1.TimerServiceGrpc;
@@ -97,6 +99,20 @@ class SmallHeapIT {
     assertThat(api.take(queue).getId()).isEqualTo("afterwards");
     assertThat(api.queue(queue).getScheduled()).isEqualTo(results.count("CREATED"));
     assertThat(new Http(CLUSTER.http(NODE)).get("/readyz").statusCode()).isEqualTo(200);
+  }
+
+  @Test
+  void aRequestOfMillionsOfEmptyItemsIsRefusedUnparsed() {
+    BatchAddTasksRequest batch =
+        BatchAddTasksRequest.newBuilder()
+            .addAllRequests(Collections.nCopies(4_000_000, AddTaskRequest.getDefaultInstance()))
+            .build();
+    String json = "{\"requests\":[" + String.join(",", Collections.nCopies(2_700_000, "{}")) + "]}";
+
+    assertThatThrownBy(() -> CLUSTER.api().timers().batchAddTasks(batch))
+        .hasMessageContainingAll("INVALID_ARGUMENT", "500000 fields");
+    assertThat(new Http(CLUSTER.http(NODE)).call("TimerService/BatchAddTasks", json).body())
+        .contains("500000 fields");
   }
 
   /** Sends 360 MiB at once, and gives each task's outcome or error code. */

@@ -1,10 +1,10 @@
 package io.tickwell.replica.rows;
 
-/** A leader tried to read after another took over. What it would see is no longer its to fire. */
+/** A leader's view can no longer be trusted: another may have taken over, or an entry be lost. */
 public final class EpochEndedException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   public EpochEndedException() {
-    super("another leader has taken over");
+    super("the epoch has ended");
   }
 }

@@ -7,6 +7,7 @@ import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
+import io.grpc.ServerServiceDefinition;
 import io.grpc.ServerStreamTracer;
 import io.grpc.Status;
 import io.tickwell.protocol.Limits;
@@ -21,7 +22,13 @@ public final class Admission extends ServerStreamTracer.Factory implements Serve
   public static final Status OVERLOADED =
       Status.RESOURCE_EXHAUSTED.withDescription("the node is overloaded; try again shortly");
 
+  public static final Status TOO_MANY_FIELDS =
+      Status.INVALID_ARGUMENT.withDescription(
+          "the request has over %d fields in all, which is the limit"
+              .formatted(Limits.MESSAGE_FIELDS));
+
   private static final int CALL_BYTES = 4096;
+  private static final int FIELD_BYTES = 120;
 
   /**
    * Calls up to this cost have a reserve, so that acks and health checks survive a flood of adds.
@@ -72,6 +79,16 @@ public final class Admission extends ServerStreamTracer.Factory implements Serve
     return CALL_BYTES + 2 * wireBytes + Math.min(10 * wireBytes, Limits.BATCH_BYTES);
   }
 
+  /** The same, once its fields have been counted. */
+  public static long cost(long wireBytes, int fields) {
+    return CALL_BYTES + 2 * wireBytes + (long) FIELD_BYTES * fields;
+  }
+
+  /** Has a service's large requests charged for their fields, before they are parsed. */
+  static ServerServiceDefinition guard(ServerServiceDefinition service) {
+    return FieldCounter.guard(service, fields -> METER.get().admit(fields));
+  }
+
   @Override
   public ServerStreamTracer newServerStreamTracer(String method, Metadata headers) {
     return new Meter();
@@ -81,11 +98,6 @@ public final class Admission extends ServerStreamTracer.Factory implements Serve
   public <Q, R> ServerCall.Listener<Q> interceptCall(
       ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
     Meter meter = METER.get();
-    // A stream is read one message at a time, which bounds it.
-    if (meter == null
-        || call.getMethodDescriptor().getType() != MethodDescriptor.MethodType.UNARY) {
-      return next.startCall(call, headers);
-    }
     meter.call = call;
     return new ForwardingServerCallListener.SimpleForwardingServerCallListener<>(
         next.startCall(call, headers)) {
@@ -120,11 +132,37 @@ public final class Admission extends ServerStreamTracer.Factory implements Serve
     @Override
     public void inboundWireSize(long bytes) {
       wireBytes += bytes;
-      if (call != null && !refused && !ticket.raiseTo(cost(wireBytes))) {
-        refused = true;
-        ticket.close();
-        call.close(OVERLOADED, new Metadata());
+      charge(cost(wireBytes));
+    }
+
+    boolean admit(int fields) {
+      if (fields > Limits.MESSAGE_FIELDS) {
+        refuse(TOO_MANY_FIELDS);
       }
+      charge(cost(wireBytes, fields));
+      return !refused;
+    }
+
+    /** A stream is read one message at a time, which bounds it. */
+    private void charge(long heapBytes) {
+      if (call != null
+          && call.getMethodDescriptor().getType() == MethodDescriptor.MethodType.UNARY
+          && !ticket.raiseTo(heapBytes)) {
+        refuse(OVERLOADED);
+      }
+    }
+
+    private void refuse(Status status) {
+      if (call == null || refused) {
+        return;
+      }
+      refused = true;
+      ticket.close();
+      if (call.getMethodDescriptor().getType() != MethodDescriptor.MethodType.UNARY) {
+        // Another thread may be writing to a stream, so gRPC is left to end it.
+        throw status.asRuntimeException();
+      }
+      call.close(status, new Metadata());
     }
 
     @Override

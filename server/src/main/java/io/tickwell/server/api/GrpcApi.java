@@ -3,6 +3,7 @@ package io.tickwell.server.api;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.collect.Lists;
 import com.google.common.net.HostAndPort;
 import io.grpc.Channel;
 import io.grpc.ManagedChannel;
@@ -57,8 +58,8 @@ public final class GrpcApi implements AutoCloseable {
             .addStreamTracerFactory(admission)
             .intercept(Scope.INTERCEPTOR)
             .intercept(admission)
-            .addServices(services)
-            .addService(new PeerApi(cluster, leaders, tasks))
+            .addServices(Lists.transform(services, Admission::guard))
+            .addService(Admission.guard(new PeerApi(cluster, leaders, tasks).bindService()))
             .addService(health.getHealthService())
             .addService(ProtoReflectionServiceV1.newInstance())
             .addService(ProtoReflectionService.newInstance())

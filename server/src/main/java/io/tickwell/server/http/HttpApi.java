@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 /** The HTTP server. Its threads only read and write: none waits for a call to be answered. */
 public final class HttpApi implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(HttpApi.class);
-  private static final int THREADS = 16;
+
   private static final int BACKLOG = 1024;
 
   static {
@@ -37,10 +37,12 @@ public final class HttpApi implements AutoCloseable {
   }
 
   private final HttpServer server;
+
+  /** One for each connection that is sending or being answered, so a slow one holds up no other. */
   private final ExecutorService threads =
-      Executors.newFixedThreadPool(
-          THREADS,
+      Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("tickwell-http-%d").build());
+
   private final JsonCalls calls;
   private final Admission admission;
   private final Readiness readiness;

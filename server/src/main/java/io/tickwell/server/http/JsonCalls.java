@@ -18,7 +18,7 @@ import io.grpc.Channel;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
-import io.grpc.StatusException;
+import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ClientCalls;
 import io.tickwell.protocol.Limits;
 import io.tickwell.server.api.Admission;
@@ -36,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps {@code POST /SERVICE/METHOD} to any unary gRPC method, as the Connect protocol does. */
 final class JsonCalls {
-  /** A JSON tree takes many times the memory of its text. */
-  private static final int TREE_FACTOR = 3;
+  /** The text and its tree are in memory beside the message. */
+  private static final int TREE_FACTOR = 2;
 
   private static final int CHUNK_BYTES = 16 * 1024;
 
@@ -79,8 +79,8 @@ final class JsonCalls {
     }
     try {
       CallOptions options = options(exchange.getRequestHeaders().getFirst("Connect-Timeout-Ms"));
-      return call(method, parse(method, read(exchange.getRequestBody(), ticket)), options);
-    } catch (StatusException e) {
+      return call(method, parse(method, read(exchange.getRequestBody(), ticket), ticket), options);
+    } catch (StatusRuntimeException e) {
       return completedFuture(Answer.error(e.getStatus()));
     }
   }
@@ -114,7 +114,7 @@ final class JsonCalls {
     }
   }
 
-  private static CallOptions options(@Nullable String timeout) throws StatusException {
+  private static CallOptions options(@Nullable String timeout) {
     if (timeout == null) {
       return CallOptions.DEFAULT;
     }
@@ -125,8 +125,7 @@ final class JsonCalls {
     return CallOptions.DEFAULT.withDeadlineAfter(millis, MILLISECONDS);
   }
 
-  private static byte[] read(InputStream body, Admission.Ticket ticket)
-      throws IOException, StatusException {
+  private static byte[] read(InputStream body, Admission.Ticket ticket) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     while (ByteStreams.limit(body, CHUNK_BYTES).transferTo(bytes) > 0) {
       if (bytes.size() > Limits.MESSAGE_BYTES) {
@@ -134,21 +133,22 @@ final class JsonCalls {
             "the body is over the limit of %d bytes (%d MiB)"
                 .formatted(Limits.MESSAGE_BYTES, Limits.MESSAGE_BYTES >> 20));
       }
-      if (!ticket.raiseTo(Admission.cost(bytes.size()) + (long) TREE_FACTOR * bytes.size())) {
-        throw Admission.OVERLOADED.asException();
-      }
+      charge(ticket, TREE_FACTOR * Admission.cost(bytes.size(), 0));
     }
     return bytes.toByteArray();
   }
 
-  private static Message parse(MethodDescriptor<Message, Message> method, byte[] body)
-      throws StatusException {
+  private static Message parse(
+      MethodDescriptor<Message, Message> method, byte[] body, Admission.Ticket ticket) {
     Message prototype =
         ((MethodDescriptor.PrototypeMarshaller<Message>) method.getRequestMarshaller())
             .getMessagePrototype();
     try {
       String json = UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString();
-      return ApiJson.parse(json.isEmpty() ? "{}" : json, requireNonNull(prototype));
+      return ApiJson.parse(
+          json.isEmpty() ? "{}" : json,
+          requireNonNull(prototype),
+          values -> charge(ticket, TREE_FACTOR * Admission.cost(body.length, values)));
     } catch (CharacterCodingException e) {
       throw invalid("the body is not UTF-8");
     } catch (InvalidProtocolBufferException e) {
@@ -156,8 +156,14 @@ final class JsonCalls {
     }
   }
 
-  private static StatusException invalid(String problem) {
-    return Status.INVALID_ARGUMENT.withDescription(problem).asException();
+  private static void charge(Admission.Ticket ticket, long heapBytes) {
+    if (!ticket.raiseTo(heapBytes)) {
+      throw Admission.OVERLOADED.asRuntimeException();
+    }
+  }
+
+  private static StatusRuntimeException invalid(String problem) {
+    return Status.INVALID_ARGUMENT.withDescription(problem).asRuntimeException();
   }
 
   private static CompletableFuture<Answer> refusal(int httpStatus, Status status, String problem) {

@@ -10,6 +10,8 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Timestamp;
+import io.tickwell.protocol.Limits;
+import io.tickwell.server.api.Admission;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.StringReader;
@@ -26,14 +28,24 @@ import org.jspecify.annotations.Nullable;
  * keeps the last of two fields, takes {@code true} for text, and makes 30 February a day in March.
  */
 final class StrictJson {
-  private StrictJson() {}
+  private final JsonReader reader;
+  private int values;
 
-  static void check(String json, Descriptor type) throws InvalidProtocolBufferException {
-    JsonReader reader = new JsonReader(new StringReader(json));
+  private StrictJson(String json) {
+    reader = new JsonReader(new StringReader(json));
     reader.setStrictness(Strictness.STRICT);
+  }
+
+  /** Reads the text without keeping any of it, and returns how many values it holds. */
+  static int check(String json, Descriptor type) throws InvalidProtocolBufferException {
+    return new StrictJson(json).document(type);
+  }
+
+  private int document(Descriptor type) throws InvalidProtocolBufferException {
     try {
-      object(reader, name -> field(type, name));
+      object(name -> field(type, name));
       checkState(reader.peek() == JsonToken.END_DOCUMENT);
+      return values;
     } catch (MalformedJsonException | EOFException | IllegalStateException e) {
       throw new InvalidProtocolBufferException(
           "it is not one well-formed JSON object of the right shape, at " + reader.getPath());
@@ -42,8 +54,7 @@ final class StrictJson {
     }
   }
 
-  private static void object(JsonReader reader, Function<String, @Nullable FieldDescriptor> fields)
-      throws IOException {
+  private void object(Function<String, @Nullable FieldDescriptor> fields) throws IOException {
     Set<String> seen = new HashSet<>();
     reader.beginObject();
     while (reader.hasNext()) {
@@ -52,30 +63,35 @@ final class StrictJson {
         throw new IOException(reader.getPath() + " is given twice");
       }
       FieldDescriptor field = fields.apply(name);
-      if (field == null || reader.peek() == JsonToken.NULL) {
+      if (field == null) {
+        throw new IOException(reader.getPath() + " is not a field");
+      }
+      count();
+      if (reader.peek() == JsonToken.NULL) {
         reader.skipValue();
       } else if (field.isMapField()) {
-        object(reader, key -> field.getMessageType().findFieldByName("value"));
+        object(key -> field.getMessageType().findFieldByName("value"));
       } else if (field.isRepeated()) {
         reader.beginArray();
         while (reader.hasNext()) {
-          value(reader, field);
+          count();
+          value(field);
         }
         reader.endArray();
       } else {
-        value(reader, field);
+        value(field);
       }
     }
     reader.endObject();
   }
 
-  private static void value(JsonReader reader, FieldDescriptor field) throws IOException {
+  private void value(FieldDescriptor field) throws IOException {
     Descriptor message =
         field.getJavaType() == FieldDescriptor.JavaType.MESSAGE ? field.getMessageType() : null;
     if (Timestamp.getDescriptor().equals(message)) {
-      time(reader);
+      time();
     } else if (message != null && !message.getFile().getPackage().equals("google.protobuf")) {
-      object(reader, name -> field(message, name));
+      object(name -> field(message, name));
     } else if (field.getJavaType() == FieldDescriptor.JavaType.BOOLEAN) {
       reader.skipValue();
     } else {
@@ -84,7 +100,13 @@ final class StrictJson {
     }
   }
 
-  private static void time(JsonReader reader) throws IOException {
+  private void count() throws IOException {
+    if (++values > Limits.MESSAGE_FIELDS) {
+      throw new IOException(Admission.TOO_MANY_FIELDS.getDescription());
+    }
+  }
+
+  private void time() throws IOException {
     String path = reader.getPath();
     try {
       DateTimeFormatter.ISO_OFFSET_DATE_TIME.parse(reader.nextString(), OffsetDateTime::from);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tickwell.peer.v1.ShardReply;
 import io.tickwell.peer.v1.ShardRequest;
+import io.tickwell.replica.rows.EpochEndedException;
 import io.tickwell.replica.rows.RowReader;
 import io.tickwell.server.leader.delivery.Attempts;
 import io.tickwell.server.leader.delivery.Dispatcher;
@@ -33,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One epoch of one shard's leadership. A single thread gives it the time and its messages, calls
- * {@link #step} and logs the entries that it makes. If an entry's fate is unknown, it must be
- * thrown away whole, unanswered calls and all.
+ * {@link #step} and logs the entries that it makes. Once it throws {@link EpochEndedException}, it
+ * must be thrown away whole, unanswered calls and all.
  *
  * <p>A step is short, and looks at the wheel first, so no amount of other work holds up a due task.
  */
@@ -161,8 +162,16 @@ public final class ShardLeader {
     return entry;
   }
 
-  /** The oldest entry in flight has been committed, and applied to the rows. */
-  public void committed() {
+  /**
+   * Takes the fate of the oldest entry in flight.
+   *
+   * @param committed whether it is known to be committed, and applied to the rows
+   * @throws EpochEndedException if not, since all that was decided after it may be wrong
+   */
+  public void appended(boolean committed) {
+    if (!committed) {
+      throw new EpochEndedException();
+    }
     state.journal().committed();
   }
 

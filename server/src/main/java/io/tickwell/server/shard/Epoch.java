@@ -103,8 +103,8 @@ public final class Epoch {
     while (!stopping.getAsBoolean() && isCurrent()) {
       long nanos = System.nanoTime();
       leader.setTime(context.clock().micros(), nanos);
-      if (!takeCommits()) {
-        return;
+      while (hasCommit()) {
+        leader.appended(!entries.remove().isCompletedExceptionally());
       }
       for (int i = 0; i < MESSAGES_PER_STEP && !mailbox.isEmpty(); i++) {
         Consumer<ShardLeader> message = mailbox.remove();
@@ -133,17 +133,6 @@ public final class Epoch {
 
   private boolean hasCommit() {
     return !entries.isEmpty() && entries.getFirst().isDone();
-  }
-
-  /** Returns false if an entry's fate is unknown. */
-  private boolean takeCommits() {
-    while (hasCommit()) {
-      if (entries.remove().isCompletedExceptionally()) {
-        return false;
-      }
-      leader.committed();
-    }
-    return true;
   }
 
   /** A step of the clock ends an epoch too: the next one lays the tasks out afresh. */

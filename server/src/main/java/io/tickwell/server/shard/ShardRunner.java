@@ -85,7 +85,7 @@ public final class ShardRunner implements AutoCloseable {
       LOG.info("leading shard {} in term {}", id, term);
       started.run(() -> stopping);
     } catch (EpochEndedException e) {
-      LOG.debug("another node took shard {} over during a read", id, e);
+      LOG.debug("an epoch of shard {} is over", id, e);
     } finally {
       epoch = null;
       if (started != null) {

@@ -19,7 +19,8 @@ class ApiJsonTest {
         {"requests": [{"id": 12, "dueTime": "2030-01-01T01:00:00.5+01:00", "headers": {"a": "b"}},
                       {"if_exists": "KEEP", "delay": "1.5s", "text": null}]}""";
     BatchAddTasksRequest batch =
-        (BatchAddTasksRequest) ApiJson.parse(json, BatchAddTasksRequest.getDefaultInstance());
+        (BatchAddTasksRequest)
+            ApiJson.parse(json, BatchAddTasksRequest.getDefaultInstance(), values -> {});
 
     assertThat(batch.getRequests(0).getId()).isEqualTo("12");
     assertThat(Times.instant(batch.getRequests(0).getDueTime()))
@@ -45,7 +46,7 @@ class ApiJsonTest {
           {"colour": "red"}                         | colour
           """)
   void whatCouldBeMisreadIsRefused(String json, String cause) {
-    assertThatThrownBy(() -> ApiJson.parse(json, AddTaskRequest.getDefaultInstance()))
+    assertThatThrownBy(() -> ApiJson.parse(json, AddTaskRequest.getDefaultInstance(), values -> {}))
         .isInstanceOf(InvalidProtocolBufferException.class)
         .hasMessageContaining(cause);
   }

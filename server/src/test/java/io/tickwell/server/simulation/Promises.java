@@ -2,13 +2,8 @@ package io.tickwell.server.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Sets;
 import io.tickwell.protocol.TaskKey;
 import io.tickwell.protocol.Times;
-import io.tickwell.replica.rows.Formats;
-import io.tickwell.replica.rows.RowReader;
-import io.tickwell.replica.rows.Table;
-import io.tickwell.stored.v1.SessionRecord;
 import io.tickwell.stored.v1.Verdict;
 import io.tickwell.v1.AddTaskRequest;
 import io.tickwell.v1.AddTaskResponse;
@@ -16,11 +11,9 @@ import io.tickwell.v1.CancelTaskResponse;
 import io.tickwell.v1.Firing;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** Checks each promise against what callers and handlers saw, as it happens. */
@@ -54,11 +47,10 @@ final class Promises {
   private final Map<Long, Generation> generations = new TreeMap<>();
   private final Map<TaskKey, Long> newest = new HashMap<>();
   private final Map<TaskKey, Run> unfinished = new LinkedHashMap<>();
-  private final Set<Long> leaving = new HashSet<>();
-  private final World world;
-  private Set<Long> sessions = Set.of();
 
-  /** Whether something has happened after which a handler may run twice. */
+  private final World world;
+
+  /** Whether a worker has failed, or pulled. No fault of a node or the network sets this. */
   private boolean repeatsExcused;
 
   private int runs;
@@ -82,22 +74,6 @@ final class Promises {
 
   void excuseRepeats() {
     repeatsExcused = true;
-  }
-
-  void leaving(long session) {
-    leaving.add(session);
-  }
-
-  void afterCommit(RowReader rows) {
-    Set<Long> remaining = new HashSet<>();
-    rows.table(Table.SESSIONS)
-        .values()
-        .forEach(row -> remaining.add(Formats.parse(SessionRecord.parser(), row).getId()));
-    if (!leaving.containsAll(Sets.difference(sessions, remaining))) {
-      world.trace("a session is dropped");
-      excuseRepeats();
-    }
-    sessions = remaining;
   }
 
   void added(AddTaskRequest request, Verdict verdict) {

@@ -74,8 +74,8 @@ final class SimulatedLeader {
     world.after(world.latency(), () -> post(leader -> leader.execute(request, caller)));
   }
 
-  void committed() {
-    post(ShardLeader::committed);
+  void appended(boolean committed) {
+    post(leader -> leader.appended(committed));
   }
 
   void whenStopped(Runnable action) {

@@ -52,14 +52,14 @@ final class SimulatedShard {
   private final Deque<LogEntry> uncommitted = new ArrayDeque<>();
   private final World world;
   private final LeaderSettings settings;
-  private final Promises promises;
+
   private final World.Pipe replication;
   private SimulatedLeader current;
 
-  SimulatedShard(World world, LeaderSettings settings, Promises promises) {
+  SimulatedShard(World world, LeaderSettings settings) {
     this.world = world;
     this.settings = settings;
-    this.promises = promises;
+
     replication = world.new Pipe();
     elect();
   }
@@ -81,13 +81,19 @@ final class SimulatedShard {
     }
     SimulatedLeader deposed = current;
     current = null;
+    boolean inFlight = !uncommitted.isEmpty();
     while (!uncommitted.isEmpty() && world.chance(0.5)) {
       commit(uncommitted.remove());
     }
     uncommitted.clear();
     switch (world.random.nextInt(3)) {
       case 0 -> deposed.stop();
-      case 1 -> world.after(world.random.nextLong(5 * World.SECOND), deposed::stop);
+      case 1 -> {
+        if (inFlight && world.chance(0.3)) {
+          world.after(world.latency(), () -> deposed.appended(false));
+        }
+        world.after(world.random.nextLong(5 * World.SECOND), deposed::stop);
+      }
       default -> {
         long pause = world.span(15 * World.SECOND);
         deposed.pause(pause, () -> catchUp(deposed.rows));
@@ -113,7 +119,7 @@ final class SimulatedShard {
             if (author == current) {
               commit(uncommitted.remove());
               catchUp(author.rows);
-              author.committed();
+              author.appended(true);
             }
           });
     }
@@ -134,7 +140,6 @@ final class SimulatedShard {
     log.add(entry);
 
     assertThat(committed.apply(1, log.size(), entry)).as("entry follows the last").isTrue();
-    promises.afterCommit(committed);
   }
 
   private void catchUp(LayeredRows replica) {

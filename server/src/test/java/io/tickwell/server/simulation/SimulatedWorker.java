@@ -21,7 +21,6 @@ final class SimulatedWorker {
   private final SimulatedShard shard;
   private final Promises promises;
   private final ShardSession session;
-  private final long id;
 
   private final List<Delivery> waiting = new ArrayList<>();
   private Connection connection;
@@ -33,27 +32,28 @@ final class SimulatedWorker {
     this.world = world;
     this.shard = shard;
     this.promises = promises;
-    id = world.random.nextLong(1, Long.MAX_VALUE);
-    session = new ShardSession(queue, 0, id);
+    session = new ShardSession(queue, 0, world.random.nextLong(1, Long.MAX_VALUE));
     session.setWindow(world.pick(List.of(1, 4, 100)));
     poll();
   }
 
   void die() {
     dead = true;
+    promises.excuseRepeats();
 
     breakStream();
   }
 
   void freeze(long micros) {
     frozenUntil = world.micros() + micros;
+    promises.excuseRepeats();
   }
 
   void leave() {
     whenAwake(
         () -> {
           leaving = true;
-          promises.leaving(id);
+
           waiting.forEach(session::release);
           waiting.clear();
           session.leave();

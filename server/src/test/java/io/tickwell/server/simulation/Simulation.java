@@ -33,7 +33,7 @@ final class Simulation {
     LeaderSettings settings =
         new LeaderSettings(
             world.pick(List.of(2_000L, 30_000L, 1L << 26)), 1000, RetryPolicy.DEFAULTS);
-    shard = new SimulatedShard(world, settings, promises);
+    shard = new SimulatedShard(world, settings);
     clients = new SimulatedClients(world, shard, promises, QUEUES);
   }
 

@@ -148,8 +148,7 @@ public final class Attempts {
   }
 
   private static String cut(String reason) {
-    return reason.codePointCount(0, reason.length()) <= Limits.REASON_LENGTH
-        ? reason
-        : reason.substring(0, reason.offsetByCodePoints(0, Limits.REASON_LENGTH));
+    int[] start = reason.codePoints().limit(Limits.REASON_LENGTH).toArray();
+    return new String(start, 0, start.length);
   }
 }

@@ -66,7 +66,8 @@ record AddRule(ShardState state) implements Rule<AddTaskRequest> {
     }
     if (task.isInDoubt() || task.mayHaveRun()) {
       // If it has run, a handler would take the same firing_id for a repeat, and skip it.
-      return startGeneration(task, request, Math.max(dueTime, record.getDueTime()));
+      TaskRecord.Builder samePayload = record.toBuilder().clearMarked();
+      return startGeneration(task, samePayload, Math.max(dueTime, record.getDueTime()));
     }
     if (dueTime <= record.getDueTime()) {
       return Outcome.KEPT;
@@ -76,15 +77,19 @@ record AddRule(ShardState state) implements Rule<AddTaskRequest> {
   }
 
   private Outcome startGeneration(LiveTask task, AddTaskRequest request, long dueTime) {
-    TaskRecord.Builder record =
-        TaskRecord.newBuilder()
-            .setGeneration(state.journal().nextGeneration())
-            .setState(Task.State.SCHEDULED)
-            .setDueTime(dueTime)
-            .setCreateTime(state.time().millis())
-            // Of a task that has finished, the user has already been told all that is known.
-            .setForebearMarked(task.isPending() && task.isMarked());
+    TaskRecord.Builder record = TaskRecord.newBuilder();
     setPayload(record, request);
+    return startGeneration(task, record, dueTime);
+  }
+
+  private Outcome startGeneration(LiveTask task, TaskRecord.Builder record, long dueTime) {
+    record
+        .setGeneration(state.journal().nextGeneration())
+        .setState(Task.State.SCHEDULED)
+        .setDueTime(dueTime)
+        .setCreateTime(state.time().millis())
+        // Of a task that has finished, the user has already been told all that is known.
+        .setForebearMarked(task.isPending() && task.isMarked());
     state.holds().pin(task);
     state.tasks().write(task, record.build());
     return Outcome.REPLACED;
