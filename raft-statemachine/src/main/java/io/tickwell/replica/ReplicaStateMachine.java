@@ -9,19 +9,17 @@ import io.tickwell.replica.disk.Directories;
 import io.tickwell.replica.disk.RocksRows;
 import io.tickwell.replica.memory.LayeredRows;
 import io.tickwell.stored.v1.LogEntry;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
-import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftGroupMemberId;
 import org.apache.ratis.protocol.RaftPeerId;
-import org.apache.ratis.protocol.SnapshotManagementRequest;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.statemachine.SnapshotInfo;
@@ -49,15 +47,14 @@ public final class ReplicaStateMachine extends BaseStateMachine {
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(ReplicaStateMachine.class);
-  private static final long PUBLISH_TIMEOUT_MILLIS = 10_000;
+
   private static final long SKIPPED = -1;
   private static final long READ_THROUGH_BYTES = 256 << 20;
   private static final String DATABASE = "rows";
 
   private final ReplicaSettings settings;
   private final Listener listener;
-  private final ClientId clientId = ClientId.randomId();
-  private final AtomicLong callIds = new AtomicLong();
+
   private volatile @Nullable RaftStorage storage;
   private volatile @Nullable Snapshots snapshots;
   private volatile @Nullable WriteBehindStore store;
@@ -128,7 +125,7 @@ public final class ReplicaStateMachine extends BaseStateMachine {
     Directories.sync(requireNonNull(root.getParent()));
     store =
         new WriteBehindStore(
-            root.resolve(DATABASE), available, settings, this::requestPublish, listener::failed);
+            root.resolve(DATABASE), available, settings, this::purgeLog, listener::failed);
     SnapshotInfo latest = available.getLatestSnapshot();
     if (latest != null) {
       setLastAppliedTermIndex(latest.getTermIndex());
@@ -157,28 +154,12 @@ public final class ReplicaStateMachine extends BaseStateMachine {
     }
   }
 
-  /** Ratis purges its log only after calling {@link #takeSnapshot}, so ask it to. */
-  private void requestPublish() {
-    RaftServer server = getServer().join();
-    server
-        .snapshotManagementAsync(
-            SnapshotManagementRequest.newCreate(
-                clientId,
-                server.getId(),
-                getGroupId(),
-                callIds.incrementAndGet(),
-                PUBLISH_TIMEOUT_MILLIS,
-                1))
-        .exceptionally(
-            e -> {
-              LOG.debug("a snapshot stays unpublished for now", e);
-              return null;
-            });
-  }
-
-  @Override
-  public long takeSnapshot() {
-    return requireNonNull(snapshots).publish();
+  private void purgeLog(long index) {
+    try {
+      getServer().join().getDivision(getGroupId()).getRaftLog().purge(index);
+    } catch (IOException | IllegalStateException e) {
+      LOG.debug("the log is not open, and stays unpurged for now", e);
+    }
   }
 
   @Override
@@ -224,7 +205,9 @@ public final class ReplicaStateMachine extends BaseStateMachine {
 
   @Override
   public void notifyLogFailed(Throwable cause, @Nullable LogEntryProto entry) {
-    listener.failed(cause);
+    File directory = requireNonNull(storage).getStorageDir().getCurrentDir();
+    listener.failed(
+        new IOException("cannot write the log in " + directory + ": " + cause.getMessage(), cause));
   }
 
   @Override

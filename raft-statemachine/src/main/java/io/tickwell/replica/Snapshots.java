@@ -24,9 +24,9 @@ import org.apache.ratis.statemachine.impl.FileListSnapshotInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A replica's snapshots: RocksDB checkpoints in directories named {@code TERM_INDEX_COPY}. They are
- * made in the background, so all that is left for Ratis's apply thread is to {@link #publish} one.
- * An index gets a further copy when a compaction has made the database smaller.
+ * A replica's snapshots: RocksDB checkpoints in directories named {@code TERM_INDEX_COPY}. An index
+ * gets a further copy when a compaction has changed the files. The store's background thread makes
+ * them, so that Ratis's apply thread never waits for one; Ratis only asks for the latest.
  */
 final class Snapshots implements StateMachineStorage {
   private static final Pattern NAME = Pattern.compile("(\\d{1,18})_(\\d{1,18})_(\\d{1,9})");
@@ -37,10 +37,8 @@ final class Snapshots implements StateMachineStorage {
   /** Kept only while they are being sent to a follower. */
   private final List<Snapshot> superseded = new ArrayList<>();
 
-  private @Nullable Snapshot unpublished;
   private volatile @Nullable Snapshot latest;
-  private boolean purgeAll;
-  private long purgedTo = -1;
+  private long previousIndex = -1;
   private int copies;
 
   Snapshots(Path directory) {
@@ -51,7 +49,7 @@ final class Snapshots implements StateMachineStorage {
    * Makes {@code target} a database that holds the newest snapshot on disk, or nothing, and opens
    * it. Deletes every other snapshot.
    */
-  synchronized RocksRows openLatest(Path target, RocksSettings settings) throws IOException {
+  RocksRows openLatest(Path target, RocksSettings settings) throws IOException {
     load();
     Directories.deleteTree(target);
     Files.createDirectories(target);
@@ -76,75 +74,46 @@ final class Snapshots implements StateMachineStorage {
     return database;
   }
 
-  /**
-   * Checkpoints the database, to which nothing may be writing.
-   *
-   * @param purgeAll whether to give up the log that lets a follower lag without needing a snapshot
-   */
-  void create(RocksRows database, boolean purgeAll) throws IOException {
+  /** Checkpoints the database, to which nothing may be writing. */
+  void create(RocksRows database) throws IOException {
     Progress progress = database.progress();
-    Path path =
-        directory.resolve(progress.getTerm() + "_" + progress.getIndex() + "_" + nextCopy());
+    Path path = directory.resolve(progress.getTerm() + "_" + progress.getIndex() + "_" + ++copies);
     database.checkpoint(path);
     Directories.sync(directory);
-    Snapshot created = Snapshot.read(path, progress.getTerm(), progress.getIndex());
-    synchronized (this) {
-      if (latest != null && latest.getIndex() == created.getIndex()) {
-        superseded.add(latest);
-        latest = created;
-      } else {
-        if (unpublished != null) {
-          superseded.add(unpublished);
-        }
-        unpublished = created;
-        this.purgeAll |= purgeAll;
-      }
+    Snapshot replaced = latest;
+    latest = Snapshot.read(path, progress.getTerm(), progress.getIndex());
+    if (replaced != null) {
+      superseded.add(replaced);
+      previousIndex =
+          replaced.getIndex() < progress.getIndex() ? replaced.getIndex() : previousIndex;
     }
   }
 
-  synchronized boolean hasUnpublished() {
-    return unpublished != null;
-  }
-
-  /** Shows Ratis the newest snapshot, and returns the index up to which it may purge the log. */
-  synchronized long publish() {
-    if (unpublished != null) {
-      long index = purgeAll ? unpublished.getIndex() : latest == null ? -1 : latest.getIndex();
-      if (latest != null) {
-        superseded.add(latest);
-      }
-      // A follower that is being sent a snapshot will need the log from there on.
-      index =
-          superseded.stream()
-              .filter(Snapshot::isInTransfer)
-              .mapToLong(Snapshot::getIndex)
-              .reduce(index, Math::min);
-      purgedTo = Math.max(purgedTo, index);
-      latest = unpublished;
-      unpublished = null;
-      purgeAll = false;
-    }
-    return purgedTo;
+  /**
+   * How far the log may be purged. While entries are coming, it is kept back to the snapshot
+   * before, so that a follower can lag without needing one.
+   */
+  long purgeableIndex(boolean idle) {
+    Snapshot newest = latest;
+    // A follower that is being sent a snapshot will need the log from there on.
+    return superseded.stream()
+        .filter(Snapshot::isInTransfer)
+        .mapToLong(Snapshot::getIndex)
+        .reduce(idle && newest != null ? newest.getIndex() : previousIndex, Math::min);
   }
 
   void deleteOld() throws IOException {
-    List<Snapshot> old;
-    synchronized (this) {
-      old = superseded.stream().filter(snapshot -> !snapshot.isInTransfer()).toList();
-      superseded.removeAll(old);
+    for (Snapshot old : List.copyOf(superseded)) {
+      if (!old.isInTransfer()) {
+        superseded.remove(old);
+        Directories.deleteTree(old.directory);
+      }
     }
-    for (Snapshot snapshot : old) {
-      Directories.deleteTree(snapshot.directory);
-    }
-  }
-
-  private synchronized int nextCopy() {
-    return ++copies;
   }
 
   private void load() throws IOException {
     superseded.clear();
-    unpublished = null;
+
     List<Path> found = MoreFiles.listFiles(Files.createDirectories(directory));
     Matcher newest =
         found.stream()
@@ -167,7 +136,7 @@ final class Snapshots implements StateMachineStorage {
       }
     }
     latest = kept;
-    purgedTo = kept == null ? -1 : kept.getIndex();
+    previousIndex = -1;
     copies = newest == null ? 0 : Integer.parseInt(newest.group(3));
   }
 

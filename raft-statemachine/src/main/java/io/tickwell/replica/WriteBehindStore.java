@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /**
  * Applies entries in memory, and moves each full layer to disk on a background thread, where it
@@ -36,7 +37,7 @@ final class WriteBehindStore implements AutoCloseable {
 
   private final Snapshots snapshots;
   private final long layerBytes;
-  private final Runnable requestPublish;
+  private final LongConsumer purgeLog;
   private final Consumer<Throwable> onFailure;
   private final RocksRows database;
   private final LayeredRows rows;
@@ -58,12 +59,12 @@ final class WriteBehindStore implements AutoCloseable {
       Path directory,
       Snapshots snapshots,
       ReplicaSettings settings,
-      Runnable requestPublish,
+      LongConsumer purgeLog,
       Consumer<Throwable> onFailure)
       throws IOException {
     this.snapshots = snapshots;
     this.layerBytes = settings.layerBytes();
-    this.requestPublish = requestPublish;
+    this.purgeLog = purgeLog;
     this.onFailure = onFailure;
     database = snapshots.openLatest(directory, settings.rocks());
     rows = new LayeredRows(database, database.progress());
@@ -90,22 +91,22 @@ final class WriteBehindStore implements AutoCloseable {
           wait();
         }
         if (rows.activeBytes() >= layerBytes) {
-          startFlush(false);
+          startFlush();
         }
       }
     }
     return applied;
   }
 
-  private synchronized void startFlush(boolean idle) {
+  private synchronized void startFlush() {
     if (!flushing && !closed) {
       flushing = true;
       LayeredRows.Frozen layer = rows.freeze();
-      background.execute(() -> guarded(() -> flush(layer, idle)));
+      background.execute(() -> guarded(() -> flush(layer)));
     }
   }
 
-  private void flush(LayeredRows.Frozen layer, boolean idle) throws IOException {
+  private void flush(LayeredRows.Frozen layer) throws IOException {
     database.write(layer);
     obsoleteBytes += layer.layer().obsoleteBytes();
     rows.dropFrozen();
@@ -113,17 +114,17 @@ final class WriteBehindStore implements AutoCloseable {
       flushing = false;
       notifyAll();
     }
-    checkpoint(idle);
+    checkpoint();
   }
 
-  private void checkpoint(boolean purgeAll) throws IOException {
+  private void checkpoint() throws IOException {
     checkpointedBytes = database.bytes();
-    snapshots.create(database, purgeAll);
-    tidySnapshots();
+    snapshots.create(database);
+    purgeLog.accept(snapshots.purgeableIndex(false));
   }
 
   private void tidy() throws IOException {
-    tidySnapshots();
+    snapshots.deleteOld();
     for (int list = 0, freed = 1; list < LAPSE_LISTS_PER_SECOND && freed >= 0; list++) {
       freed = database.sweep(rows.progress().getAge());
       obsoleteBytes += Math.max(0, freed);
@@ -138,20 +139,14 @@ final class WriteBehindStore implements AutoCloseable {
     long worthCompacting = Math.max(WORTH_BYTES, bytes / 2);
     if ((idle && rows.activeBytes() >= WORTH_BYTES)
         || rows.activeObsoleteBytes() >= worthCompacting) {
-      startFlush(idle);
+      startFlush();
     } else if (obsoleteBytes >= worthCompacting && compaction.isDone()) {
       obsoleteBytes = 0;
       compaction = compactor.submit(() -> guarded(database::compact));
     } else if (bytes != checkpointedBytes && database.progress().getIndex() > 0) {
-      checkpoint(false);
+      checkpoint();
     }
-  }
-
-  private void tidySnapshots() throws IOException {
-    if (snapshots.hasUnpublished()) {
-      requestPublish.run();
-    }
-    snapshots.deleteOld();
+    purgeLog.accept(snapshots.purgeableIndex(idle));
   }
 
   private void guarded(Chore chore) {

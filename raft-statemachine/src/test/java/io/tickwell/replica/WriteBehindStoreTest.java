@@ -218,7 +218,7 @@ class WriteBehindStoreTest {
               directory.resolve("rows"),
               snapshots,
               new ReplicaSettings(rocks, layerBytes),
-              snapshots::publish,
+              index -> {},
               failures::add);
     }
   }

@@ -55,8 +55,7 @@ final class RaftTuning {
     Log.setSegmentCacheNumMax(properties, 1);
     Log.setSegmentCacheSizeMax(properties, SizeInBytes.valueOf("8MB"));
     Log.setQueueByteLimit(properties, SizeInBytes.valueOf("8MB"));
-    // The state machine says how far to purge, so a dead follower cannot fill the disk.
-    Log.setPurgeUptoSnapshotIndex(properties, true);
+    // The state machine makes its own snapshots, and says how far to purge.
     Log.setPurgeGap(properties, 1);
     RaftServerConfigKeys.Snapshot.setTriggerWhenStopEnabled(properties, false);
     RaftServerConfigKeys.Snapshot.setTriggerWhenRemoveEnabled(properties, false);

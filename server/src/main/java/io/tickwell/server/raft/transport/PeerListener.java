@@ -117,7 +117,7 @@ final class PeerListener implements Closeable {
   }
 
   private void greet(Wire wire) throws IOException {
-    Wire.Frame hello = wire.read();
+    Wire.Frame hello = wire.readGreeting();
     Greeting greeting = Greeting.read(hello.parse(StringValue.parser()));
     // If an address passes to another node, its answers must not count as the first node's votes.
     if (hello.kind() != Wire.HELLO || !greeting.to().equals(server.getId().toString())) {

@@ -31,6 +31,7 @@ final class Wire implements Closeable {
   static final byte FAULT = 'F';
 
   private static final int LARGEST_FRAME = 8 << 20;
+  private static final int LARGEST_GREETING = 1024;
   private static final int WRITE_BUFFER_BYTES = 128 * 1024;
 
   /** A frame that has been read. */
@@ -74,9 +75,18 @@ final class Wire implements Closeable {
   }
 
   Frame read() throws IOException {
+    return read(LARGEST_FRAME);
+  }
+
+  /** As {@link #read}, from a stranger, who must not be able to make this node allocate much. */
+  Frame readGreeting() throws IOException {
+    return read(LARGEST_GREETING);
+  }
+
+  private Frame read(int limit) throws IOException {
     byte kind = input.readByte();
     int length = Integer.reverseBytes(input.readInt());
-    if (length < 0 || length > LARGEST_FRAME) {
+    if (length < 0 || length > limit) {
       throw new ProtocolException("the other end is not a Tickwell node");
     }
     byte[] body = new byte[length];
