@@ -129,11 +129,19 @@ public record NodeConfig(Path data, String nodeId, HostAndPort listen, List<Memb
     checkArgument(
         address.getHost().matches("[\\w.:%-]+") && port >= 1 && port <= Ports.HIGHEST_FIRST,
         problem);
+    checkArgument(
+        !address.getHost().contains(":") || InetAddresses.isInetAddress(withoutZone(address)),
+        problem);
     return address;
   }
 
   private static boolean isWildcard(HostAndPort address) {
-    return InetAddresses.isInetAddress(address.getHost())
-        && InetAddresses.forString(address.getHost()).isAnyLocalAddress();
+    String host = withoutZone(address);
+    return InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isAnyLocalAddress();
+  }
+
+  /** An IPv6 zone names an interface, which only the node in question need have. */
+  private static String withoutZone(HostAndPort address) {
+    return address.getHost().replaceFirst("%.*", "");
   }
 }

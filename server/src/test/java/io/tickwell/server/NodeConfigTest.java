@@ -40,6 +40,8 @@ class NodeConfigTest {
           a  | a=h                 | must be HOST:PORT
           a  | a=h:65534           | must be HOST:PORT
           a  | a=http://h:1        | must be HOST:PORT
+          a  | a=[a:b]:1           | must be HOST:PORT
+          a  | a=[::%e]:1          | others can reach
           a  | a=0.0.0.0:1         | others can reach
           a  | a=h:1,a=g:1         | lists a twice
           a  | a=h:7700,b=h:7702   | overlapping ports
