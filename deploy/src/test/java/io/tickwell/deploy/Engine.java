@@ -8,6 +8,7 @@ import com.google.common.collect.Lists;
 import com.google.common.io.Closer;
 import io.tickwell.it.process.Checkout;
 import io.tickwell.it.process.Command;
+import io.tickwell.it.process.Namespaces;
 import io.tickwell.it.process.Running;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,10 +52,9 @@ final class Engine implements AutoCloseable {
   /** Makes the bridge and publishes the ports. */
   void createNetwork() {
     Container.install(host, image);
-    host.ip("link add name bridge0 type bridge");
-    host.ip("address add " + SUBNET + "1/24 dev bridge0");
-    host.ip("link set dev bridge0 up");
-    host.ip("rule add uidrange %1$d-%1$d to %2$s0/24 prohibit".formatted(CLIENT_ID, SUBNET));
+    Namespaces.addBridge(host.namespaces()::ip, SUBNET + 1);
+    host.namespaces()
+        .ip("rule add uidrange %1$d-%1$d to %2$s0/24 prohibit".formatted(CLIENT_ID, SUBNET));
     host.mount(Checkout.root().resolve("deploy/target/test-classes"), "/opt/forwarder", "ro");
     host.mount(serviceNames.getParent(), "/opt/names", "ro");
     List<String> words =
@@ -88,10 +88,7 @@ final class Engine implements AutoCloseable {
     containers.put(name, container);
     String link = "link" + started;
     addresses.put(name, SUBNET + (1 + started));
-    host.ip("link add name %s type veth peer name eth0 netns %d".formatted(link, sandbox.pid()));
-    host.ip("link set dev " + link + " master bridge0 up");
-    sandbox.ip("address add " + address(name) + "/24 dev eth0");
-    sandbox.ip("link set dev eth0 up");
+    sandbox.namespaces().plugIn(host.namespaces()::ip, link, address(name));
     publishNames();
     container.start(scratch.resolve("volumes"));
     return container;
