@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
 import io.tickwell.it.fixture.Api;
+import io.tickwell.it.fixture.RaftFiles;
 import io.tickwell.it.fixture.Recorder;
 import io.tickwell.it.fixture.TestCluster;
 import io.tickwell.v1.AddTaskRequest;

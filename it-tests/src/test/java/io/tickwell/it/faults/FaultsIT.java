@@ -1,0 +1,44 @@
+package io.tickwell.it.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tickwell.it.process.Checkout;
+import io.tickwell.it.process.Command;
+import io.tickwell.it.process.Needs;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** A short run of the fault harness. The soak has the other kinds of fault, and overlaps them. */
+class FaultsIT {
+  @Test
+  void thePromisesHoldThroughFaults() {
+    Needs.root();
+    Stream.of("unshare", "nsenter", "ip", "tc", "nft", "faketime", "mkfs.ext4", "perl")
+        .forEach(Needs::program);
+
+    String report =
+        Command.of(
+                Needs.program("setpriv"),
+                "--pdeathsig",
+                "KILL",
+                Checkout.root().resolve("it-tests/harness").toString())
+            .and(
+                "faults",
+                "1",
+                "FREEZE",
+                "CUT_FROM_PEERS",
+                "CLOCK_STEP",
+                "POWER_CUT_ALL",
+                "PACKET_LOSS",
+                "TORN_LOG",
+                "INTERRUPTED_SNAPSHOT")
+            .with(Map.of("HARNESS_CLASS_PATH", System.getProperty("java.class.path")))
+            .output();
+
+    assertThat(report)
+        .contains("disks that dropped unsynced writes: ", "log tails torn: ", "PASSED")
+        .containsPattern("handler runs: \\d{3}")
+        .containsPattern("rows compared on three replicas: \\d{4}");
+  }
+}
