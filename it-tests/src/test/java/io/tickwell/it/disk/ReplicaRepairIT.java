@@ -1,0 +1,147 @@
+package io.tickwell.it.disk;
+
+import static io.tickwell.it.process.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.grpc.StatusRuntimeException;
+import io.tickwell.it.fixture.Http;
+import io.tickwell.it.fixture.TestCluster;
+import io.tickwell.v1.GetClusterResponse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Nodes restart on damaged directories, with their original command lines. A healed node leads a
+ * shard, so its copy gives a third of the answers that are then checked.
+ */
+class ReplicaRepairIT {
+  private static final int SHARDS = 3;
+  private static final String REBUILT = "is rebuilt";
+
+  @AutoClose
+  private static final TestCluster CLUSTER =
+      TestCluster.start("repair", SHARDS, TestCluster.SMALL_HEAP);
+
+  private static final Stock STOCK = new Stock();
+
+  @BeforeAll
+  static void fill() {
+    STOCK.addUntilSnapshots(CLUSTER, files("n2"));
+  }
+
+  @AfterEach
+  void nothingIsMissing() {
+    CLUSTER.heal();
+    STOCK.assertWhole(CLUSTER);
+  }
+
+  @Test
+  void aTornTailOnOneNodeIsCutOff() throws IOException {
+    STOCK.add(CLUSTER, "before-one-tear", 60);
+    CLUSTER.kill("n1");
+    files("n1").tearLogTails();
+
+    assertThat(outputOfRestart("n1")).contains("torn").doesNotContain(REBUILT);
+  }
+
+  @Test
+  void tornTailsOnEveryNodeAreCutOff() throws IOException {
+    STOCK.add(CLUSTER, "before-every-tear", 60);
+    CLUSTER.killAll();
+    for (String node : CLUSTER.ids()) {
+      files(node).tearLogTails();
+    }
+
+    CLUSTER.restart(CLUSTER.ids());
+
+    STOCK.add(CLUSTER, "after-every-tear", 60);
+  }
+
+  @Test
+  void aFlippedByteInMidLogRebuildsTheReplica() throws IOException {
+    STOCK.add(CLUSTER, "flipped", 60);
+    STOCK.add(CLUSTER, "beyond-the-flip", 60);
+    await("n3 to log both")
+        .ignoreException(UncheckedIOException.class)
+        .until(() -> files("n3").groupsThatLogged("beyond-the-flip") == SHARDS);
+    CLUSTER.kill("n3");
+    files("n3").flipInLogs("flipped");
+
+    assertThat(outputOfRestart("n3")).contains("corrupt", REBUILT);
+  }
+
+  @Test
+  void aFlippedByteInASnapshotRebuildsTheReplica() throws IOException {
+    CLUSTER.kill("n2");
+    files("n2").flipInSnapshots();
+
+    assertThat(outputOfRestart("n2")).contains(REBUILT);
+  }
+
+  @Test
+  void anEmptiedDirectoryIsRebuilt() throws IOException {
+    CLUSTER.kill("n1");
+    files("n1").empty();
+
+    assertThat(outputOfRestart("n1")).contains(REBUILT);
+  }
+
+  /** With the emptied node's vote, the laggard would lead and erase what it had missed. */
+  @Test
+  void anEmptiedNodeDoesNotElectOneThatLacksWhatItForgot() throws IOException {
+    String keeper = "n1";
+    String emptied = "n2";
+    String laggard = "n3";
+    CLUSTER.kill(laggard);
+    STOCK.add(CLUSTER, "on-two-nodes", 60);
+    CLUSTER.killAll();
+    files(emptied).empty();
+
+    CLUSTER.launch(emptied);
+    CLUSTER.launch(laggard);
+
+    await("the two to meet")
+        .ignoreException(StatusRuntimeException.class)
+        .until(
+            () ->
+                Stream.of(emptied, laggard)
+                    .allMatch(
+                        node ->
+                            CLUSTER.api(node).cluster().getNodesList().stream()
+                                    .filter(GetClusterResponse.Node::getUp)
+                                    .count()
+                                == 2));
+    // Time for many elections.
+    Instant end = Instant.now().plusSeconds(4);
+    await("a while with no leader")
+        .until(
+            () -> {
+              assertThat(CLUSTER.api(laggard).cluster().getShardsList())
+                  .map(GetClusterResponse.Shard::getLeader)
+                  .containsOnly("");
+              assertThat(new Http(CLUSTER.http(emptied)).get("/readyz").statusCode())
+                  .isEqualTo(503);
+              return Instant.now().isAfter(end);
+            });
+
+    CLUSTER.restart(keeper);
+    CLUSTER.others(keeper).forEach(CLUSTER::awaitReady);
+  }
+
+  private static NodeFiles files(String node) {
+    return new NodeFiles(CLUSTER.data(node));
+  }
+
+  private static String outputOfRestart(String node) throws IOException {
+    int earlier = Files.readString(CLUSTER.log(node)).length();
+    CLUSTER.restart(node);
+    return Files.readString(CLUSTER.log(node)).substring(earlier);
+  }
+}
