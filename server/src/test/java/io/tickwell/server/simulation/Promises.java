@@ -2,6 +2,7 @@ package io.tickwell.server.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import io.tickwell.protocol.TaskKey;
 import io.tickwell.protocol.Times;
 import io.tickwell.stored.v1.Verdict;
@@ -9,12 +10,14 @@ import io.tickwell.v1.AddTaskRequest;
 import io.tickwell.v1.AddTaskResponse;
 import io.tickwell.v1.CancelTaskResponse;
 import io.tickwell.v1.Firing;
+import io.tickwell.v1.Task;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Checks each promise against what callers and handlers saw, as it happens. */
@@ -43,6 +46,10 @@ final class Promises {
     long dueTime;
     boolean cancelled;
     boolean cancelledLate;
+    boolean replacedLiveTask;
+
+    /** A run on the same id that was under way when this generation was CANCELLED. */
+    Run runningAtCancel;
   }
 
   private final NavigableMap<Long, Generation> generations = new TreeMap<>();
@@ -87,16 +94,21 @@ final class Promises {
         || verdict.getAdded() == AddTaskResponse.Outcome.REPLACED) {
       assertThat(generation.request).as("a generation is never reused").isNull();
       generation.request = request;
+      generation.replacedLiveTask =
+          verdict.getAdded() == AddTaskResponse.Outcome.REPLACED
+              && Set.of(Task.State.SCHEDULED, Task.State.FIRING)
+                  .contains(verdict.getPreviousState());
       newest.merge(
           TaskKey.of(request.getQueue(), request.getId()), verdict.getGeneration(), Math::max);
     }
   }
 
-  void cancelled(Verdict verdict) {
+  void cancelled(TaskKey key, Verdict verdict) {
     world.trace("cancel of generation %d: %s", verdict.getGeneration(), verdict.getCancelled());
     if (verdict.getCancelled() == CancelTaskResponse.Outcome.CANCELLED) {
       Generation generation = generation(verdict.getGeneration());
       generation.cancelled = true;
+      generation.runningAtCancel = unfinished.get(key);
       for (Run run : generation.runs) {
         assertThat(run.ended && !run.succeeded)
             .as("CANCELLED, but %s ran", name(run.firing))
@@ -146,6 +158,11 @@ final class Promises {
           assertThat(generation.request == null && !generation.runs.isEmpty())
               .as("generation %d ran, but no add was told of it", number)
               .isFalse();
+          if (generation.runningAtCancel != null && generation.replacedLiveTask) {
+            assertThat(generation.runningAtCancel.firing.getGeneration())
+                .as("CANCELLED while the generation that %d replaced was running", number)
+                .isNotEqualTo(Iterables.getLast(forebears(number)));
+          }
           for (Run run : generation.runs) {
             assertThat(run.firing.getData().size())
                 .as("payload of %s", name(run.firing))
@@ -171,14 +188,20 @@ final class Promises {
     AddTaskRequest request = generations.get(number).request;
     List<Integer> sizes = new ArrayList<>(List.of(request.getData().size()));
     if (request.getIfExists() == AddTaskRequest.IfExists.EXTEND) {
-      generations.headMap(number, false).values().stream()
-          .filter(
-              older ->
-                  older.request.getQueue().equals(request.getQueue())
-                      && older.request.getId().equals(request.getId()))
-          .forEach(older -> sizes.add(older.request.getData().size()));
+      forebears(number)
+          .forEach(older -> sizes.add(generations.get(older).request.getData().size()));
     }
     return sizes;
+  }
+
+  /** The earlier generations of the same id, oldest first. */
+  private List<Long> forebears(long number) {
+    AddTaskRequest request = generations.get(number).request;
+    return generations.headMap(number, false).entrySet().stream()
+        .filter(older -> older.getValue().request.getQueue().equals(request.getQueue()))
+        .filter(older -> older.getValue().request.getId().equals(request.getId()))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   private Generation generation(long number) {

@@ -80,7 +80,7 @@ final class SimulatedClients {
         ShardRequest.newBuilder()
             .setCancel(BatchCancelTasksRequest.newBuilder().addRequests(cancel))
             .build(),
-        reply -> promises.cancelled(reply.getVerdicts(0)));
+        reply -> promises.cancelled(task, reply.getVerdicts(0)));
   }
 
   /** Pulls once. Whatever a lost reply held comes again when its hold ends. */
