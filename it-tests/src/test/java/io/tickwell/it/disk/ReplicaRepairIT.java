@@ -14,13 +14,16 @@ import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /**
  * Nodes restart on damaged directories, with their original command lines. A healed node leads a
  * shard, so its copy gives a third of the answers that are then checked.
  */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ReplicaRepairIT {
   private static final int SHARDS = 3;
   private static final String REBUILT = "is rebuilt";
@@ -30,11 +33,6 @@ class ReplicaRepairIT {
       TestCluster.start("repair", SHARDS, TestCluster.SMALL_HEAP);
 
   private static final Stock STOCK = new Stock();
-
-  @BeforeAll
-  static void fill() {
-    STOCK.addUntilSnapshots(CLUSTER, files("n2"));
-  }
 
   @AfterEach
   void nothingIsMissing() {
@@ -79,6 +77,7 @@ class ReplicaRepairIT {
 
   @Test
   void aFlippedByteInASnapshotRebuildsTheReplica() throws IOException {
+    STOCK.addUntilSnapshots(CLUSTER, files("n2"));
     CLUSTER.kill("n2");
     files("n2").flipInSnapshots();
 
@@ -87,14 +86,19 @@ class ReplicaRepairIT {
 
   @Test
   void anEmptiedDirectoryIsRebuilt() throws IOException {
+    STOCK.addUntilSnapshots(CLUSTER, files("n1"));
     CLUSTER.kill("n1");
     files("n1").empty();
 
     assertThat(outputOfRestart("n1")).contains(REBUILT);
   }
 
-  /** With the emptied node's vote, the laggard would lead and erase what it had missed. */
+  /**
+   * With the emptied node's vote, the laggard would lead and erase what it had missed. This goes
+   * first, since a laggard that has a snapshot discounts such a vote by itself.
+   */
   @Test
+  @Order(1)
   void anEmptiedNodeDoesNotElectOneThatLacksWhatItForgot() throws IOException {
     String keeper = "n1";
     String emptied = "n2";
