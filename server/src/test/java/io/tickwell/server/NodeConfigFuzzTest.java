@@ -15,7 +15,9 @@ class NodeConfigFuzzTest {
         " n2 = [::1]:10 ,n1=[fe80::1%1]:1,",
         "n1=0.0.0.0:1",
         "n1=a:1,n2=A:3",
-        "n1=[a]:1"
+        "n1=[a]:1",
+        "n1=[a:b]:1",
+        "n1=[fe80::1%e]:1"
       })
   @FuzzTest(maxDuration = "15s")
   void peersAreRefusedInALineThatNamesTheFlagOrReadBackTheSame(@NotNull String peers) {
