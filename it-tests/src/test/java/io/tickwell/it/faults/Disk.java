@@ -5,12 +5,18 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.tickwell.it.process.Command;
+import io.tickwell.it.process.Finished;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A node's own ext4 file system, on a loop device over a sparse file. */
+/**
+ * A node's own ext4 file system, on a loop device over a sparse file. On a machine with no loop
+ * devices it is a plain directory, which a power cut leaves as it is.
+ */
 final class Disk {
+  static final boolean HAS_LOOP_DEVICES = hasLoopDevices();
+
   private static final String CANARY = "unsynced";
 
   /** EXT4_IOC_SHUTDOWN with NOLOGFLUSH: write neither data nor journal from now on. */
@@ -23,8 +29,10 @@ final class Disk {
   Disk(Path image, Path mountPoint) throws IOException {
     this.image = image;
     this.mountPoint = Files.createDirectories(mountPoint);
-    Command.of("mkfs.ext4", "-q", "-E", "lazy_journal_init=1", image.toString(), "4G").output();
-    mount();
+    if (HAS_LOOP_DEVICES) {
+      Command.of("mkfs.ext4", "-q", "-E", "lazy_journal_init=1", image.toString(), "4G").output();
+      mount();
+    }
   }
 
   Path data() {
@@ -37,6 +45,9 @@ final class Disk {
    * @return whether a write that was left unsynced on purpose is gone
    */
   boolean losePower() throws IOException {
+    if (!HAS_LOOP_DEVICES) {
+      return false;
+    }
     checkState(
         Files.getFileStore(mountPoint).name().startsWith("/dev/loop"), "%s is not mounted", image);
     Path canary = Files.writeString(mountPoint.resolve(CANARY), CANARY);
@@ -52,10 +63,17 @@ final class Disk {
 
   /** Keeps the image if there is something to look into. */
   void remove(boolean keepImage) throws IOException {
-    unmount();
-    if (!keepImage) {
-      Files.delete(image);
+    if (HAS_LOOP_DEVICES) {
+      unmount();
     }
+    if (!keepImage) {
+      Files.deleteIfExists(image);
+    }
+  }
+
+  private static boolean hasLoopDevices() {
+    Finished free = Command.of("losetup", "--find").run();
+    return free.status() == 0 && Files.isWritable(Path.of(free.out().strip()));
   }
 
   /** The options stop ext4 from making up for a sync that the node left out. */

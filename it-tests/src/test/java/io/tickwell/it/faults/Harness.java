@@ -2,7 +2,6 @@ package io.tickwell.it.faults;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -11,6 +10,9 @@ import picocli.CommandLine.Parameters;
 /** The commands of it-tests/harness. */
 @Command(name = "it-tests/harness", subcommands = CommandLine.HelpCommand.class)
 public final class Harness {
+  /** A slow machine runs for longer rather than testing less. */
+  private static final long FAULTS_PER_MINUTE = 7;
+
   private Harness() {}
 
   public static void main(String[] arguments) {
@@ -25,7 +27,7 @@ public final class Harness {
       @Parameters(paramLabel = "MINUTES") int minutes, @Parameters(paramLabel = "SEED") long seed)
       throws IOException {
     return new Soak(new Lab("soak-" + seed), seed)
-        .run(Round.shuffled(seed), Duration.ofMinutes(minutes));
+        .run(Round.shuffled(seed), Duration.ofMinutes(minutes), minutes * FAULTS_PER_MINUTE);
   }
 
   @Command(description = "As soak, with just these faults, one after another.")
@@ -39,7 +41,7 @@ public final class Harness {
           List<Fault> faults)
       throws IOException {
     return new Soak(new Lab("faults-" + seed), seed)
-        .run(Round.each(faults, seed), ChronoUnit.FOREVER.getDuration());
+        .run(Round.each(faults, seed), Duration.ZERO, faults.size());
   }
 
   @Command(description = "Measures how long a shard stops firing when its leader fails.")

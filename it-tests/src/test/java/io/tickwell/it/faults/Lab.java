@@ -49,6 +49,9 @@ final class Lab {
         hosts.stream().map(host -> host.id() + "=" + host.address()).collect(joining(","));
     hosts.forEach(host -> host.configure(Map.of("TICKWELL_PEERS", peers)));
     note("the nodes' logs are in " + directory);
+    if (!Disk.HAS_LOOP_DEVICES) {
+      note("there are no loop devices, so a power cut is only a kill");
+    }
   }
 
   List<Host> hosts() {

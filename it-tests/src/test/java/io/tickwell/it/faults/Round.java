@@ -51,7 +51,7 @@ record Round(List<Fault> faults, int victim, Duration length, long seed) {
     for (Fault kind : kinds) {
       Fault companion = COMPANIONS.get(random.nextInt(COMPANIONS.size()));
       List<Fault> faults =
-          kind.touchesOneNode() && random.nextBoolean() ? List.of(kind, companion) : List.of(kind);
+          kind.touchesOneNode() && random.nextInt(4) > 0 ? List.of(kind, companion) : List.of(kind);
       // One round in ten outlasts the timeout of a worker's session.
       rounds.add(of(faults, random.nextInt(10) == 0 ? 12_000 : random.nextInt(200, 3000), random));
     }

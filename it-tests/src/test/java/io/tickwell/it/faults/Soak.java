@@ -47,8 +47,10 @@ final class Soak {
     this.seed = seed;
   }
 
-  /** Goes on until the rounds or the time run out, and gives the exit status. */
-  int run(Iterator<Round> rounds, Duration limit) throws IOException {
+  /**
+   * Plays until it has had both the time and the faults, or the rounds end. Gives the exit status.
+   */
+  int run(Iterator<Round> rounds, Duration leastTime, long leastFaults) throws IOException {
     for (Host host : lab.hosts()) {
       host.configure(Map.of("TICKWELL_JAVA_OPTS", TestCluster.SMALL_HEAP));
       host.useFakeClock();
@@ -59,7 +61,8 @@ final class Soak {
     traffic.awaitService();
     Stopwatch elapsed = Stopwatch.createStarted();
     try {
-      while (rounds.hasNext() && elapsed.elapsed().compareTo(limit) < 0) {
+      while (rounds.hasNext()
+          && (elapsed.elapsed().compareTo(leastTime) < 0 || faults.size() < leastFaults)) {
         play(rounds.next(), traffic);
       }
     } catch (ConditionTimeoutException e) {
