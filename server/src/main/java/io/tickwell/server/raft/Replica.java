@@ -108,7 +108,7 @@ public final class Replica {
    */
   public boolean hearsMajority() {
     long heard =
-        division.getInfo().getRoleInfoProto().getLeaderInfo().getFollowerInfoList().stream()
+        Roles.of(division.getInfo()).getLeaderInfo().getFollowerInfoList().stream()
             .filter(follower -> follower.getLastRpcElapsedTimeMs() < MAJORITY_SILENCE_MILLIS)
             .count();
     return 2 * (heard + 1) > division.getRaftConf().getCurrentPeers().size();

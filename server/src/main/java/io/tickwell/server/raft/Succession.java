@@ -58,7 +58,7 @@ final class Succession implements Runnable {
             .filter(id -> !id.equals(leader))
             .sorted(Comparator.comparing(RaftPeerId::toString))
             .toList();
-    FollowerInfoProto follower = division.getInfo().getRoleInfoProto().getFollowerInfo();
+    FollowerInfoProto follower = Roles.of(division.getInfo()).getFollowerInfo();
     long turn = RaftTuning.ELECTION_MIN_MILLIS + heirs.indexOf(division.getId()) * TURN_MILLIS;
     long silence = follower.getLeaderInfo().getLastRpcElapsedTimeMs();
     if (silence <= turn) {
