@@ -17,6 +17,7 @@
     <module>server</module>
     <module>bench</module>
     <module>cli</module>
+    <module>bench-harness</module>
     <module>it-tests</module>
     <module>deploy</module>
   </modules>
