@@ -9,12 +9,17 @@
   </parent>
 
   <artifactId>tickwell-wheel</artifactId>
-  <description>A hierarchical timing wheel.</description>
+  <description>A hierarchical timing wheel, and an in-process timer built on it.</description>
 
   <dependencies>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
