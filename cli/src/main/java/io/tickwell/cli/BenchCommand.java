@@ -22,31 +22,33 @@ final class BenchCommand extends ClientCommand {
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "add-bulk, add-1, add-64, late-1k, late-10k or burst. Default: add-bulk late-1k.")
+          "add-bulk, add-1, add-64, late-1k, late-10k, burst, orders or sustained."
+              + " Default: add-bulk late-1k.")
   private List<String> names = List.of("add-bulk", "late-1k");
 
   @Option(
       names = "--count",
       paramLabel = "N",
-      description = "Tasks in add-bulk (1000000) and burst (500000).")
+      description = "Tasks in add-bulk and orders (1000000), and burst (500000).")
   private @Nullable Integer count;
 
   @Option(
       names = "--duration",
       paramLabel = "DURATION",
-      description = "How long to measure. Default: 10s; add-bulk 15s at most.")
+      description =
+          "How long to measure. Default: 10s; add-bulk and orders 15s at most; sustained 5m.")
   private @Nullable Duration duration;
 
   @Option(
       names = "--warm-up",
       paramLabel = "DURATION",
       description = "Unmeasured load before each workload. Default: 3s.")
-  private Duration warmUp = Duration.ofSeconds(3);
+  private Duration warmUp = Settings.STANDARD_WARM_UP;
 
   @Option(
       names = "--rate",
       paramLabel = "N",
-      description = "Tasks a second in late-1k and late-10k.")
+      description = "Tasks a second in late-1k, late-10k and sustained (10000).")
   private @Nullable Integer rate;
 
   @Option(
@@ -59,7 +61,7 @@ final class BenchCommand extends ClientCommand {
       names = "--payload",
       paramLabel = "BYTES",
       description = "The size of each payload. Default: 100.")
-  private int payloadBytes = 100;
+  private int payloadBytes = Settings.STANDARD_PAYLOAD_BYTES;
 
   @Option(names = "--keep", description = "Leave the pending tasks in the cluster.")
   private boolean keep;

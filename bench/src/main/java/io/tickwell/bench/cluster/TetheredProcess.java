@@ -4,13 +4,13 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 
 /** Starts processes that cannot outlive this JVM, even if it gets SIGKILL and runs no hook. */
-final class TetheredProcess {
+public final class TetheredProcess {
   /** Nothing is ever written to its input, so the read ends only when this JVM does. */
   private static final String WATCHDOG = "trap '' HUP INT TERM; read -r line; kill -KILL \"$1\"";
 
   private TetheredProcess() {}
 
-  static Process start(ProcessBuilder builder) throws IOException {
+  public static Process start(ProcessBuilder builder) throws IOException {
     Process process = builder.start();
     try {
       Process watchdog =

@@ -3,21 +3,19 @@ package io.tickwell.bench.demo;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.tickwell.bench.cluster.LocalCluster;
+import io.tickwell.bench.driver.SdkQueue;
 import io.tickwell.bench.load.Batch;
 import io.tickwell.bench.load.Receiver;
 import io.tickwell.bench.load.Senders;
 import io.tickwell.bench.load.TaskSeries;
 import io.tickwell.bench.measure.Firings;
 import io.tickwell.bench.measure.Tally;
-import io.tickwell.client.CancelResult;
 import io.tickwell.client.Tickwell;
 import io.tickwell.v1.GetClusterResponse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
 import java.util.function.Consumer;
 
 /** Loads three real nodes, kills a leader half-way, and tallies what became of every task. */
@@ -44,7 +42,7 @@ public final class Demo {
     this.cluster = cluster;
     this.tickwell = tickwell;
     this.narrator = narrator;
-    series = new TaskSeries(tickwell, "demo", PAYLOAD_BYTES);
+    series = new TaskSeries(new SdkQueue(tickwell.queue("demo")), PAYLOAD_BYTES);
   }
 
   /** Ends its nodes however it ends. Their files stay only if there is a fault to look into. */
@@ -81,11 +79,10 @@ public final class Demo {
     cluster.awaitReady();
     narrator.accept("Ready: " + cluster.peers());
     try (Receiver receiver = new Receiver(series, tally)) {
-      receiver.awaitReady();
       narrator.accept(
           "Adding %d tasks at %d a second, each due in about %d s, and cancelling one in %d"
               .formatted(TASKS, PER_SECOND, DELAY.toSeconds() + 1, CANCEL_EVERY));
-      new Senders(series, this::added).addSteadily(TASKS, PER_SECOND, DELAY);
+      new Senders(series, this::added).addSteadily(TASKS, PER_SECOND, DELAY, () -> true);
       narrator.accept("Waiting for the last tasks to fire");
       receiver.awaitFirings();
     }
@@ -97,11 +94,7 @@ public final class Demo {
     if (batch.numbers().anyMatch(number -> number == KILL_AT_TASK)) {
       killALeader();
     }
-    int[] unwanted = batch.numbers().filter(number -> number % CANCEL_EVERY == 0).toArray();
-    List<CancelResult> answers = series.cancel(Arrays.stream(unwanted));
-    for (int i = 0; i < unwanted.length; i++) {
-      tally.cancelAnswered(unwanted[i], answers.get(i).outcome());
-    }
+    series.cancel(batch.numbers().filter(number -> number % CANCEL_EVERY == 0), tally);
   }
 
   private void killALeader() {

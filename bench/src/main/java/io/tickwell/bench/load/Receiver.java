@@ -1,11 +1,8 @@
 package io.tickwell.bench.load;
 
+import io.tickwell.bench.driver.TimerQueue;
 import io.tickwell.bench.measure.Tally;
-import io.tickwell.client.Firing;
-import io.tickwell.client.Worker;
-import io.tickwell.client.WorkerOptions;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
 
 /** A worker that does nothing with a series' firings but tally them. */
 public final class Receiver implements AutoCloseable {
@@ -19,21 +16,17 @@ public final class Receiver implements AutoCloseable {
 
   private final TaskSeries series;
   private final Tally tally;
-  private final Worker worker;
+  private final TimerQueue.Subscription subscription;
 
-  public Receiver(TaskSeries series, Tally tally) {
+  /** Returns once the worker is attached. */
+  public Receiver(TaskSeries series, Tally tally) throws InterruptedException {
     this.series = series;
     this.tally = tally;
-    WorkerOptions options =
-        WorkerOptions.defaults().withAckListener(firing -> tally.ackConfirmed(WallClock.micros()));
-    worker = series.queue().work(options, firing -> count(firing, tally));
-  }
-
-  /** Waits until the worker has attached to every shard. */
-  public void awaitReady() throws InterruptedException {
     try {
-      worker.ready().get();
-    } catch (ExecutionException e) {
+      subscription = series.queue().consume(new Counter(tally));
+    } catch (InterruptedException e) {
+      throw e;
+    } catch (Exception e) {
       throw Threads.unchecked(e);
     }
   }
@@ -52,15 +45,22 @@ public final class Receiver implements AutoCloseable {
     }
   }
 
-  /** Does not wait: after a failure there may be no cluster to take leave of. */
   @Override
   public void close() {
-    worker.stop();
+    subscription.stop();
   }
 
-  private static void count(Firing firing, Tally tally) {
-    long startMicros = WallClock.micros();
-    TaskSeries.Label label = TaskSeries.Label.of(firing);
-    tally.fired(label.number(), label.dueMillis() * 1_000, startMicros);
+  private record Counter(Tally tally) implements TimerQueue.Handler {
+    @Override
+    public void fired(byte[] payload) {
+      long startMicros = WallClock.micros();
+      Label label = Label.of(payload);
+      tally.fired(label.number(), label.dueMillis() * 1_000, startMicros);
+    }
+
+    @Override
+    public void acked(int count) {
+      tally.acksConfirmed(count, WallClock.micros());
+    }
   }
 }

@@ -1,12 +1,10 @@
 package io.tickwell.bench.load;
 
+import io.tickwell.bench.driver.Timer;
+import io.tickwell.bench.driver.TimerQueue;
+import io.tickwell.bench.measure.Tally;
 import io.tickwell.client.CancelResult;
-import io.tickwell.client.Firing;
-import io.tickwell.client.Task;
-import io.tickwell.client.TaskQueue;
-import io.tickwell.client.Tickwell;
-import java.nio.ByteBuffer;
-import java.time.Instant;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -16,27 +14,24 @@ import java.util.stream.IntStream;
 
 /**
  * Numbered tasks in a queue that nobody else uses. An id follows from the number, so millions can
- * be cancelled without having been stored. A payload starts with the number and the due time, so
- * that lateness does not rest on the cluster's word.
+ * be cancelled without having been stored.
  */
 public final class TaskSeries {
-  public static final int SMALLEST_PAYLOAD = Integer.BYTES + Long.BYTES;
-
   /** Odd, so that multiplying by it scatters the numbers and never maps two to one. */
   private static final long SCATTER = 0x9E3779B97F4A7C15L;
 
   private final long salt = ThreadLocalRandom.current().nextLong();
   private final AtomicInteger made = new AtomicInteger();
   private final AtomicLong lastDueMillis = new AtomicLong();
-  private final TaskQueue queue;
+  private final TimerQueue queue;
   private final int payloadBytes;
 
-  public TaskSeries(Tickwell tickwell, String queuePrefix, int payloadBytes) {
-    this.queue = tickwell.queue(queuePrefix + "-" + HexFormat.of().toHexDigits(salt));
+  public TaskSeries(TimerQueue queue, int payloadBytes) {
+    this.queue = queue;
     this.payloadBytes = payloadBytes;
   }
 
-  public TaskQueue queue() {
+  public TimerQueue queue() {
     return queue;
   }
 
@@ -50,30 +45,36 @@ public final class TaskSeries {
     return HexFormat.of().toHexDigits((salt + number) * SCATTER);
   }
 
-  public Task task(int number, long dueMillis) {
+  /** A task whose payload is its {@link Label}, then random bytes. */
+  public Timer task(int number, long dueMillis) {
     made.accumulateAndGet(number + 1, Math::max);
     lastDueMillis.accumulateAndGet(dueMillis, Math::max);
     byte[] payload = new byte[payloadBytes];
     ThreadLocalRandom.current().nextBytes(payload);
-    ByteBuffer.wrap(payload).putInt(number).putLong(dueMillis);
-    return Task.withId(id(number)).at(Instant.ofEpochMilli(dueMillis)).data(payload);
+    new Label(number, dueMillis).writeTo(payload);
+    return new Timer(id(number), dueMillis, payload);
   }
 
-  public List<CancelResult> cancel(IntStream numbers) {
+  /** Cancels these tasks, and tells the tally the answers. */
+  public void cancel(IntStream numbers, Tally tally) {
+    int[] unwanted = numbers.toArray();
+    List<CancelResult.Outcome> outcomes = cancel(Arrays.stream(unwanted));
+    for (int i = 0; i < unwanted.length; i++) {
+      tally.cancelAnswered(unwanted[i], outcomes.get(i));
+    }
+  }
+
+  List<CancelResult.Outcome> cancel(IntStream numbers) {
     List<String> ids = numbers.mapToObj(this::id).toList();
-    return ids.isEmpty() ? List.of() : queue.cancelAll(ids);
+    try {
+      return ids.isEmpty() ? List.of() : queue.cancelAll(ids);
+    } catch (Exception e) {
+      throw Threads.unchecked(e);
+    }
   }
 
   /** The latest due time of any task made. */
   long lastDueMillis() {
     return lastDueMillis.get();
-  }
-
-  /** What a task's payload says about it. */
-  record Label(int number, long dueMillis) {
-    static Label of(Firing firing) {
-      ByteBuffer payload = ByteBuffer.wrap(firing.data());
-      return new Label(payload.getInt(), payload.getLong());
-    }
   }
 }

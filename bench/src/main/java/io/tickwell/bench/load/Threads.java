@@ -13,7 +13,7 @@ public final class Threads {
   @FunctionalInterface
   public interface Step {
     /** Returns false once there is nothing more to do. */
-    boolean run() throws InterruptedException;
+    boolean run() throws Exception;
   }
 
   private Threads() {}
@@ -37,11 +37,12 @@ public final class Threads {
     }
   }
 
-  static RuntimeException unchecked(ExecutionException e) {
-    return e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+  static RuntimeException unchecked(Exception e) {
+    Throwable cause = e instanceof ExecutionException ? e.getCause() : e;
+    return cause instanceof RuntimeException same ? same : new IllegalStateException(cause);
   }
 
-  private static boolean loop(Step step) throws InterruptedException {
+  private static boolean loop(Step step) throws Exception {
     boolean more = true;
     while (more && !Thread.currentThread().isInterrupted()) {
       more = step.run();

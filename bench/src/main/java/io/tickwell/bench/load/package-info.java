@@ -1,4 +1,4 @@
-/** Makes tasks and sends them through the SDK, at full speed or at a fixed rate. */
+/** Makes tasks and sends them to a system, at full speed or at a fixed rate. */
 @NullMarked
 package io.tickwell.bench.load;
 

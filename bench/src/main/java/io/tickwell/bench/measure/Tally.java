@@ -9,12 +9,12 @@ import org.HdrHistogram.Histogram;
  * from any thread and in any order: a task can fire before its add is confirmed.
  */
 public final class Tally {
-  private final int firstMeasured;
   private final BitSet added = new BitSet();
   private final BitSet cancelled = new BitSet();
   private final BitSet mayNotRun = new BitSet();
   private final BitSet fired = new BitSet();
   private final Histogram lateness = new Histogram(Percentiles.SIGNIFICANT_DIGITS);
+  private int firstMeasured;
   private int doubled;
   private int early;
   private long acks;
@@ -23,6 +23,12 @@ public final class Tally {
   /** Tasks below {@code firstMeasured} are warm-up: the promises cover them, the lateness not. */
   public Tally(int firstMeasured) {
     this.firstMeasured = firstMeasured;
+  }
+
+  /** Ends a warm-up whose size was not known at the start. */
+  public synchronized void measureFrom(int task) {
+    firstMeasured = task;
+    lateness.reset();
   }
 
   /** The cluster confirmed the adds of the tasks in [from, to). */
@@ -56,13 +62,24 @@ public final class Tally {
     }
   }
 
-  public synchronized void ackConfirmed(long nowMicros) {
-    acks++;
+  public synchronized void acksConfirmed(int count, long nowMicros) {
+    acks += count;
     lastAckMicros = Math.max(lastAckMicros, nowMicros);
   }
 
   public synchronized long lastAckMicros() {
     return lastAckMicros;
+  }
+
+  /** A copy of the lateness so far, in microseconds. */
+  public synchronized Histogram lateness() {
+    return lateness.copy();
+  }
+
+  /** How many measured tasks were this late or more. */
+  public synchronized long laterThan(long micros) {
+    long most = lateness.getMaxValue();
+    return most < micros ? 0 : lateness.getCountBetweenValues(micros, most);
   }
 
   /** Whether every task that should run has run, and the cluster has confirmed the acks. */

@@ -1,11 +1,11 @@
 package io.tickwell.bench.workload;
 
 import com.google.common.base.Stopwatch;
+import io.tickwell.bench.driver.Timer;
 import io.tickwell.bench.load.Senders;
 import io.tickwell.bench.load.TaskSeries;
 import io.tickwell.bench.load.Threads;
 import io.tickwell.bench.measure.Percentiles;
-import io.tickwell.client.Task;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,7 +24,7 @@ record AddWorkloads(TaskSeries series, Settings settings) {
     Duration limit = settings.durationOr(Duration.ofSeconds(15));
     Stopwatch stopwatch = Stopwatch.createStarted();
     int added = senders.addAtOnce(count, limit, number -> farFuture());
-    return new Result(series.queue().name(), added, stopwatch.elapsed(), null, null);
+    return new Result(series.queue().name(), added, stopwatch.elapsed(), null, null, null);
   }
 
   Result single(int callers) throws InterruptedException {
@@ -32,7 +32,8 @@ record AddWorkloads(TaskSeries series, Settings settings) {
 
     Stopwatch stopwatch = Stopwatch.createStarted();
     Percentiles latency = addSingly(callers, settings.durationOr(Duration.ofSeconds(10)));
-    return new Result(series.queue().name(), latency.samples(), stopwatch.elapsed(), latency, null);
+    return new Result(
+        series.queue().name(), latency.samples(), stopwatch.elapsed(), latency, null, null);
   }
 
   private Percentiles addSingly(int callers, Duration duration) throws InterruptedException {
@@ -45,7 +46,7 @@ record AddWorkloads(TaskSeries series, Settings settings) {
           if (System.nanoTime() - start >= duration.toNanos()) {
             return false;
           }
-          Task task = series.task(next.getAndIncrement(), farFuture());
+          Timer task = series.task(next.getAndIncrement(), farFuture());
           long sent = System.nanoTime();
           series.queue().add(task);
           micros.recordValue((System.nanoTime() - sent) / 1_000);

@@ -19,7 +19,13 @@ public enum Workload {
   /** Lateness at 10,000 tasks a second. */
   LATE_10K,
   /** Many tasks due in one millisecond. */
-  BURST;
+  BURST,
+  /** Batched adds at full speed, of which 95% are cancelled and the rest fire. */
+  ORDERS,
+  /** A steady rate for minutes, which holds if the p99 lateness stays under 10 ms. */
+  SUSTAINED;
+
+  public static final long SUSTAINED_P99_MICROS = 10_000;
 
   /** The workload with this {@link #label}. Throws {@link IllegalArgumentException}. */
   public static Workload named(String label) {

@@ -16,11 +16,11 @@ class TallyTest {
     tally.fired(0, 1_000, 900_000);
     tally.added(0, 3);
     tally.cancelAnswered(2, CANCELLED);
-    tally.ackConfirmed(900_100);
+    tally.acksConfirmed(1, 900_100);
     assertThat(tally.isSettled()).isFalse();
     tally.fired(1, 1_000, 1_250);
     assertThat(tally.isSettled()).isFalse();
-    tally.ackConfirmed(900_200);
+    tally.acksConfirmed(1, 900_200);
 
     assertThat(tally.isSettled()).isTrue();
     Percentiles withoutWarmUp = new Percentiles(1, 250, 250, 250, 250);
@@ -62,6 +62,18 @@ class TallyTest {
     tally.cancelAnswered(2, ALREADY_FIRING);
     tally.fired(2, 1_000, 1_000);
     assertThat(broken().firedAfterCancel()).isEqualTo(2);
+  }
+
+  @Test
+  void countsLateTasksAfterTheWarmUp() {
+    tally.fired(1, 0, 50_000);
+    tally.measureFrom(3);
+    assertThat(tally.laterThan(10_000)).isZero();
+    tally.fired(2, 0, 50_000);
+    tally.fired(3, 0, 9_900);
+    tally.fired(4, 0, 10_000);
+    tally.fired(5, 0, 50_000);
+    assertThat(tally.laterThan(10_000)).isEqualTo(2);
   }
 
   private Firings broken() {

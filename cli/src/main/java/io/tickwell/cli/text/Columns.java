@@ -8,16 +8,16 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Rows of text, lined up. */
-final class Columns {
+public final class Columns {
   private static final int GAP = 2;
 
   private final List<List<String>> rows = new ArrayList<>();
 
-  void add(Object... cells) {
+  public void add(Object... cells) {
     rows.add(Stream.of(cells).map(String::valueOf).toList());
   }
 
-  List<String> lines() {
+  public List<String> lines() {
     Map<Integer, Integer> widths = new HashMap<>();
     for (List<String> row : rows) {
       for (int column = 0; column < row.size(); column++) {

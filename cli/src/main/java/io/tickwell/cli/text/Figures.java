@@ -37,10 +37,15 @@ public final class Figures {
         format(
             "%,d added, %,d cancelled, %,d fired",
             firings.added(), firings.cancelled(), firings.fired()),
-        format(
-            "%,d lost, %,d doubled, %,d early, %,d fired after a cancel",
-            firings.lost(), firings.doubled(), firings.early(), firings.firedAfterCancel()),
+        broken(firings),
         "lateness " + text(firings.lateness()));
+  }
+
+  /** The counts that should all be zero. */
+  public static String broken(Firings firings) {
+    return format(
+        "%,d lost, %,d doubled, %,d early, %,d fired after a cancel",
+        firings.lost(), firings.doubled(), firings.early(), firings.firedAfterCancel());
   }
 
   public static JsonObject json(Workload workload, Result result) {
@@ -65,7 +70,7 @@ public final class Figures {
     return json;
   }
 
-  private static String text(Percentiles micros) {
+  public static String text(Percentiles micros) {
     if (micros.samples() == 0) {
       return "not measured";
     }
@@ -75,7 +80,7 @@ public final class Figures {
   }
 
   @FormatMethod
-  private static String format(String pattern, Object... values) {
+  public static String format(String pattern, Object... values) {
     return String.format(Locale.ROOT, pattern, values);
   }
 }

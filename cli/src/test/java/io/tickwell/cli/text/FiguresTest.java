@@ -13,7 +13,8 @@ import org.junit.jupiter.api.Test;
 class FiguresTest {
   private static final Firings FIRINGS =
       new Firings(5_000, 500, 4_499, 1, 2, 3, 4, new Percentiles(4_000, 410, 2_500, 9_000, 12_340));
-  private static final Result RESULT = new Result("q", 4_000, Duration.ofSeconds(2), null, FIRINGS);
+  private static final Result RESULT =
+      new Result("q", 4_000, Duration.ofSeconds(2), null, FIRINGS, null);
 
   @Test
   void textIsInMilliseconds() {
