@@ -12,6 +12,7 @@
   <modules>
     <module>proto</module>
     <module>wheel</module>
+    <module>wheel-bench</module>
     <module>raft-statemachine</module>
     <module>client</module>
     <module>server</module>
