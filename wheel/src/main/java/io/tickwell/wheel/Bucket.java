@@ -1,75 +1,47 @@
 package io.tickwell.wheel;
 
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-
 /**
- * The entries of one slot, oldest first. A removal leaves a hole, which keeps the order and touches
- * no other entry. Holes are closed once they fill most of the array.
+ * The entries of one slot, oldest first, in a chain of short arrays. So no step ever copies or
+ * packs a whole burst. Only the newest segment may be empty, and it is kept for reuse.
  */
-final class Bucket extends Container {
+final class Bucket {
   final int level;
   final int slot;
-
-  /** Every entry lies in [head, end). */
-  private int head;
-
-  private int end;
+  Segment oldest;
+  private Segment newest;
 
   Bucket(TimingWheel<?> wheel, int level, int slot) {
-    super(wheel);
     this.level = level;
     this.slot = slot;
+    newest = new Segment(wheel, this, Container.FIRST_CAPACITY);
+    oldest = newest;
   }
 
-  @Override
+  boolean isEmpty() {
+    return oldest.isEmpty();
+  }
+
   void add(WheelEntry entry) {
-    if (end == entries.length) {
-      if (size > entries.length / 2) {
-        entries = Arrays.copyOf(entries, 2 * entries.length);
-      } else {
-        packInto(entries);
-      }
+    if (!newest.makeRoom()) {
+      Segment added = new Segment(newest.wheel, this, Container.KEPT_CAPACITY);
+      added.older = newest;
+      newest.newer = added;
+      newest = added;
     }
-    put(end++, entry);
-    size++;
+    newest.add(entry);
   }
 
-  @Override
-  WheelEntry first() {
-    while (entries[head] == null) {
-      head++;
+  /** Lets go of a segment that has emptied, unless it is the newest. */
+  void release(Segment segment) {
+    Segment newer = segment.newer;
+    if (newer == null) {
+      return;
     }
-    return get(head);
-  }
-
-  @Override
-  void remove(WheelEntry entry) {
-    entries[entry.position] = null;
-    size--;
-    if (isEmpty()) {
-      head = 0;
-      end = 0;
+    newer.older = segment.older;
+    if (segment.older == null) {
+      oldest = newer;
+    } else {
+      segment.older.newer = newer;
     }
-    // While the wheel drains a bucket, the array is about to be empty: packing would be wasted.
-    boolean draining = !isEmpty() && entry.position == head;
-    if (isOversized() && !draining) {
-      packInto(new WheelEntry[fittingCapacity()]);
-    }
-  }
-
-  private void packInto(@Nullable WheelEntry[] target) {
-    @Nullable WheelEntry[] source = entries;
-    entries = target;
-    int packed = 0;
-    for (int position = head; position < end; position++) {
-      WheelEntry entry = source[position];
-      if (entry != null) {
-        source[position] = null;
-        put(packed++, entry);
-      }
-    }
-    head = 0;
-    end = packed;
   }
 }

@@ -1,28 +1,22 @@
 package io.tickwell.wheel;
 
-import static java.util.Objects.requireNonNull;
-
 import org.jspecify.annotations.Nullable;
 
 /** An array of entries, each of which knows its position in it. */
 abstract class Container {
   static final int FIRST_CAPACITY = 8;
 
-  /** Arrays up to this length are kept for reuse. Longer ones are given up as they empty. */
+  /** The longest array that is kept for reuse, and the longest of a segment. */
   static final int KEPT_CAPACITY = 1024;
 
   final TimingWheel<?> wheel;
-  @Nullable WheelEntry[] entries = new WheelEntry[FIRST_CAPACITY];
+  @Nullable WheelEntry[] entries;
   int size;
 
-  Container(TimingWheel<?> wheel) {
+  Container(TimingWheel<?> wheel, int capacity) {
     this.wheel = wheel;
+    entries = new WheelEntry[capacity];
   }
-
-  abstract void add(WheelEntry entry);
-
-  /** The entry that should leave next. There must be one. */
-  abstract WheelEntry first();
 
   abstract void remove(WheelEntry entry);
 
@@ -30,17 +24,8 @@ abstract class Container {
     return size == 0;
   }
 
-  final boolean isOversized() {
-    return entries.length > KEPT_CAPACITY && size < entries.length / 8;
-  }
-
-  /** Leaves room to double, so that adding and removing at a boundary does not resize each time. */
-  final int fittingCapacity() {
-    return Math.max(FIRST_CAPACITY, 2 * size);
-  }
-
-  final WheelEntry get(int position) {
-    return requireNonNull(entries[position]);
+  final boolean isSparse() {
+    return size < entries.length / 8;
   }
 
   final void put(int position, WheelEntry entry) {

@@ -1,14 +1,15 @@
 package io.tickwell.wheel;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 
 /** A binary heap by deadline, for entries whose tick the wheel has already passed. */
 final class OverdueHeap extends Container {
   OverdueHeap(TimingWheel<?> wheel) {
-    super(wheel);
+    super(wheel, FIRST_CAPACITY);
   }
 
-  @Override
   void add(WheelEntry entry) {
     if (size == entries.length) {
       entries = Arrays.copyOf(entries, fittingCapacity());
@@ -16,7 +17,7 @@ final class OverdueHeap extends Container {
     put(rise(size++, entry.deadline), entry);
   }
 
-  @Override
+  /** There must be one. */
   WheelEntry first() {
     return get(0);
   }
@@ -28,9 +29,18 @@ final class OverdueHeap extends Container {
     if (entry.position < size) {
       put(sink(rise(entry.position, last.deadline), last.deadline), last);
     }
-    if (isOversized()) {
+    if (entries.length > KEPT_CAPACITY && isSparse()) {
       entries = Arrays.copyOf(entries, fittingCapacity());
     }
+  }
+
+  /** Leaves room to double, so that adding and removing at a boundary does not resize each time. */
+  private int fittingCapacity() {
+    return Math.max(FIRST_CAPACITY, 2 * size);
+  }
+
+  private WheelEntry get(int position) {
+    return requireNonNull(entries[position]);
   }
 
   /** Moves a vacant position up past later deadlines, and returns where it ends. */

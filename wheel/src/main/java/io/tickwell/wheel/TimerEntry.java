@@ -57,7 +57,7 @@ final class TimerEntry extends WheelEntry implements TimerHandle {
 
   /** Returns false if it was cancelled first. */
   boolean arm() {
-    return STATE.compareAndSet(this, QUEUED, ARMED);
+    return state == QUEUED && STATE.compareAndSet(this, QUEUED, ARMED);
   }
 
   /** Returns false if it was cancelled first. */

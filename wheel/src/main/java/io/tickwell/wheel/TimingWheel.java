@@ -37,8 +37,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Scheduling and cancelling take amortised constant time, and an entry cascades at most once a
  * level. Deadlines behind the cursor have no slot. They wait in a heap, at logarithmic cost, which
- * keeps them in order and on time even when the clock has stepped back. Memory is allocated only to
- * resize an array, never for a tick or an entry.
+ * keeps them in order and on time even when the clock has stepped back. Memory is allocated only
+ * for arrays of entries, never for a tick or a single entry.
  */
 public final class TimingWheel<T extends WheelEntry> {
   private static final int DIGIT_BITS = 6;
@@ -85,7 +85,11 @@ public final class TimingWheel<T extends WheelEntry> {
     if (container.wheel != this) {
       throw new IllegalArgumentException("the entry is scheduled in another wheel");
     }
-    detach(container, entry);
+    container.remove(entry);
+    if (container.isEmpty() && container instanceof Segment segment) {
+      vacateIfEmpty(segment.bucket);
+    }
+    entry.container = null;
     size--;
     return true;
   }
@@ -108,8 +112,7 @@ public final class TimingWheel<T extends WheelEntry> {
         return done;
       }
       cursor = Math.max(cursor, tick);
-      step(expired);
-      done++;
+      done += step(budget - done, expired);
     }
     // An empty wheel can follow a clock that stepped back, which spares later entries the heap.
     cursor = size == 0 ? now : Math.max(cursor, now);
@@ -131,18 +134,46 @@ public final class TimingWheel<T extends WheelEntry> {
     return size;
   }
 
-  private void step(Consumer<? super T> expired) {
-    Container source = overdue.isEmpty() ? nextBucket() : overdue;
-    @SuppressWarnings("unchecked") // Only schedule adds entries, and it takes a T.
-    T entry = (T) source.first();
-    if (source instanceof Bucket bucket && bucket.level > 0) {
-      cascadingLevel = bucket.level;
-      detach(bucket, entry);
-      place(entry, levelOf(entry.deadline));
-    } else {
+  /** Does from one unit of work up to the budget, all at the cursor or behind it. */
+  private int step(int budget, Consumer<? super T> expired) {
+    if (!overdue.isEmpty()) {
+      T entry = typed(overdue.first());
       cancel(entry);
       expired.accept(entry);
+      return 1;
     }
+    Bucket bucket = nextBucket();
+    return bucket.level > 0 ? cascade(bucket, budget) : expire(bucket, budget, expired);
+  }
+
+  private int cascade(Bucket bucket, int budget) {
+    cascadingLevel = bucket.level;
+    int done = 0;
+    for (; done < budget && !bucket.isEmpty(); done++) {
+      WheelEntry entry = bucket.oldest.takeFirst();
+      place(entry, levelOf(entry.deadline));
+    }
+    vacateIfEmpty(bucket);
+    return done;
+  }
+
+  private int expire(Bucket bucket, int budget, Consumer<? super T> expired) {
+    long tick = cursor;
+    int done = 0;
+    do {
+      WheelEntry entry = bucket.oldest.takeFirst();
+      vacateIfEmpty(bucket);
+      entry.container = null;
+      size--;
+      expired.accept(typed(entry));
+      // The callback may have scheduled something earlier, or advanced the wheel.
+    } while (++done < budget && !bucket.isEmpty() && overdue.isEmpty() && cursor == tick);
+    return done;
+  }
+
+  @SuppressWarnings("unchecked") // Only schedule adds entries, and it takes a T.
+  private T typed(WheelEntry entry) {
+    return (T) entry;
   }
 
   /** A cascade ends before anything under it expires, as it may still hold an earlier deadline. */
@@ -169,15 +200,15 @@ public final class TimingWheel<T extends WheelEntry> {
       bucket = new Bucket(this, level, slot);
       buckets[level * SLOTS + slot] = bucket;
     }
+    if (bucket.isEmpty()) {
+      occupiedSlots[level] |= 1L << slot;
+      occupiedLevels |= 1 << level;
+    }
     bucket.add(entry);
-    occupiedSlots[level] |= 1L << slot;
-    occupiedLevels |= 1 << level;
   }
 
-  private void detach(Container container, WheelEntry entry) {
-    container.remove(entry);
-    entry.container = null;
-    if (container.isEmpty() && container instanceof Bucket bucket) {
+  private void vacateIfEmpty(Bucket bucket) {
+    if (bucket.isEmpty()) {
       if (bucket.level == cascadingLevel && startOf(bucket) == cursor) {
         cascadingLevel = 0;
       }

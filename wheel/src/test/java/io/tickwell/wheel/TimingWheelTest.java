@@ -7,6 +7,7 @@ import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -83,16 +84,29 @@ class TimingWheelTest {
   void givesMemoryBackOnceABurstHasExpired(long deadline) {
     Container container = scheduleMany(50_000, deadline).get(0).container;
     wheel.advance(5000, UNLIMITED, expired::add);
-    assertThat(container.entries.length).isLessThanOrEqualTo(Container.KEPT_CAPACITY);
+    assertThat(capacityAround(container)).isLessThanOrEqualTo(Container.KEPT_CAPACITY);
   }
 
   @ParameterizedTest
   @ValueSource(longs = {50, 5000})
   void givesMemoryBackOnceMostOfABurstIsCancelled(long deadline) {
     List<WheelEntry> burst = scheduleMany(50_000, deadline);
-    burst.subList(0, 49_990).forEach(wheel::cancel);
-    assertThat(burst.get(49_999).container.entries.length)
-        .isLessThanOrEqualTo(Container.KEPT_CAPACITY);
+    IntStream.range(0, 50_000).filter(i -> i % 500 > 0).forEach(i -> wheel.cancel(burst.get(i)));
+    assertThat(capacityAround(burst.get(0).container)).isLessThan(2 * Container.KEPT_CAPACITY);
+  }
+
+  @Test
+  void keepsItsOrderWhenWholeStretchesOfABurstAreCancelled() {
+    List<WheelEntry> burst = new ArrayList<>(scheduleMany(10_000, 5000));
+    for (int from : new int[] {7500, 3000, 0}) {
+      List<WheelEntry> stretch = burst.subList(from, from + 2500);
+      stretch.forEach(wheel::cancel);
+      stretch.clear();
+    }
+    burst.addAll(scheduleMany(2000, 5000));
+
+    wheel.advance(5000, UNLIMITED, expired::add);
+    assertThat(expired).isEqualTo(burst);
   }
 
   @Test
@@ -111,6 +125,15 @@ class TimingWheelTest {
     assertThat(work).isGreaterThan(50_000);
     // Leaves room for the JVM's own use of the thread. An object for each entry would be 400 KB.
     assertThat(allocated).isLessThan(4096);
+  }
+
+  /** The length of the heap's array, or of all the arrays of a segment's bucket. */
+  private static int capacityAround(Container container) {
+    return container instanceof Segment segment
+        ? Stream.iterate(segment.bucket.oldest, Objects::nonNull, each -> each.newer)
+            .mapToInt(each -> each.entries.length)
+            .sum()
+        : container.entries.length;
   }
 
   private long tick(long from, long to, Consumer<WheelEntry> callback) {
