@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Reads and damages a node's data directory. Damage it only while the node is down. */
 record NodeFiles(Path data) {
@@ -93,6 +94,19 @@ record NodeFiles(Path data) {
           Files.getAttribute(largest, "fileKey"), new Flip(largest, (int) Files.size(largest) / 3));
     }
     return applied(List.copyOf(flips.values()));
+  }
+
+  /** Deletes the files and directories under {@code raft} whose paths from there match. */
+  void delete(String pattern) throws IOException {
+    Path raft = data.resolve("raft");
+    List<Path> doomed;
+    try (Stream<Path> paths = Files.walk(raft)) {
+      doomed = paths.filter(path -> raft.relativize(path).toString().matches(pattern)).toList();
+    }
+    assertThat(doomed).as(pattern).isNotEmpty();
+    for (Path path : doomed) {
+      MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
   }
 
   void empty() throws IOException {

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.grpc.StatusRuntimeException;
 import io.tickwell.it.fixture.Http;
+import io.tickwell.it.fixture.RaftFiles;
 import io.tickwell.it.fixture.TestCluster;
 import io.tickwell.v1.GetClusterResponse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -82,6 +84,23 @@ class ReplicaRepairIT {
     files("n2").flipInSnapshots();
 
     assertThat(outputOfRestart("n2")).contains(REBUILT);
+  }
+
+  @Test
+  void eachKindOfMissingFileRebuildsItsReplica() throws IOException {
+    STOCK.add(CLUSTER, "in-the-open-log", 60);
+    STOCK.assertWhole(CLUSTER);
+    CLUSTER.stop("n3");
+    List<String> groups = new RaftFiles(CLUSTER.data("n3")).groups();
+    files("n3").delete(groups.get(0));
+    files("n3").delete(groups.get(1) + "/current/raft-meta");
+    files("n3").delete(groups.get(2) + "/(sm|current/log_.*)");
+    files("n3").delete(groups.get(3) + "/(sm|current/log_inprogress_.*)");
+
+    assertThat(outputOfRestart("n3").lines())
+        .noneMatch(line -> line.contains("Exception"))
+        .filteredOn(line -> line.contains(REBUILT))
+        .hasSameSizeAs(groups);
   }
 
   @Test

@@ -150,8 +150,9 @@ public final class Cluster implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     shards.values().forEach(ShardRunner::close);
+    recovery.noteProgress(this::replica);
   }
 
   /** Acts on what the other nodes last said, and on the state of the disk and the catalog. */

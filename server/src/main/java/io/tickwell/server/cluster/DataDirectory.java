@@ -3,15 +3,16 @@ package io.tickwell.server.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.MoreFiles;
-import com.google.protobuf.InvalidProtocolBufferException;
 import io.tickwell.replica.disk.Directories;
 import io.tickwell.replica.rows.Formats;
+import io.tickwell.server.raft.storage.Checksums;
 import io.tickwell.stored.v1.ClusterMap.Member;
 import io.tickwell.stored.v1.NodeRecord;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -25,6 +26,7 @@ public final class DataDirectory implements Closeable {
   private static final String RECORD = "node";
   private static final String NEXT_RECORD = "node.next";
   private static final String LOCK = "lock";
+  private static final String RAFT = "raft";
 
   /** What a directory may hold and still count as empty. */
   private static final Set<String> BLANK = Set.of(LOCK, NEXT_RECORD, "lost+found");
@@ -53,8 +55,11 @@ public final class DataDirectory implements Closeable {
     if (!Files.exists(root.resolve(RECORD))
         && !MoreFiles.listFiles(root).stream()
             .allMatch(file -> BLANK.contains(file.getFileName().toString()))) {
-      throw refusal(
-          root, "is not empty and is not a Tickwell data directory; choose another with --data");
+      throw Files.isDirectory(root.resolve(RAFT))
+          ? unreadable(root)
+          : refusal(
+              root,
+              "is not empty and is not a Tickwell data directory; choose another with --data");
     }
     FileChannel lock =
         FileChannel.open(root.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -94,7 +99,7 @@ public final class DataDirectory implements Closeable {
   }
 
   public Path raft() {
-    return root.resolve("raft");
+    return root.resolve(RAFT);
   }
 
   public Path libraries() {
@@ -104,8 +109,15 @@ public final class DataDirectory implements Closeable {
   /** Stores a change to the record. The first also claims the directory. */
   public synchronized void update(UnaryOperator<NodeRecord.Builder> change) throws IOException {
     NodeRecord next = change.apply(record.toBuilder()).build();
-    Path written = Files.write(root.resolve(NEXT_RECORD), next.toByteArray());
-    Directories.sync(written);
+    Path written = root.resolve(NEXT_RECORD);
+    try {
+      Files.write(written, Checksums.append(next.toByteArray()));
+      Directories.sync(written);
+    } catch (FileSystemException namesTheFile) {
+      throw namesTheFile;
+    } catch (IOException e) {
+      throw refusal(root, "cannot be written: " + e.getMessage());
+    }
     Files.move(written, root.resolve(RECORD), StandardCopyOption.ATOMIC_MOVE);
     Files.createDirectories(raft());
     Directories.sync(root);
@@ -128,16 +140,13 @@ public final class DataDirectory implements Closeable {
 
   private static NodeRecord read(Path root, String nodeId, List<Member> founders)
       throws IOException {
-    NodeRecord stored;
-    try {
-      stored = NodeRecord.parseFrom(Files.readAllBytes(root.resolve(RECORD)));
-    } catch (InvalidProtocolBufferException e) {
-      stored = NodeRecord.getDefaultInstance();
-    }
+    NodeRecord stored =
+        NodeRecord.parseFrom(
+            Checksums.verify(Files.readAllBytes(root.resolve(RECORD)))
+                .orElseThrow(() -> unreadable(root)));
     Formats.requireReadable(stored.getFormat(), "the data directory " + root);
     if (stored.getFormat() == 0 || stored.getMap().getShardsCount() == 0) {
-      throw refusal(
-          root, "is not a Tickwell data directory, or its file '%s' is damaged".formatted(RECORD));
+      throw unreadable(root);
     }
     if (!stored.getNodeId().equals(nodeId)) {
       throw refusal(root, "belongs to node %s, not %s".formatted(stored.getNodeId(), nodeId));
@@ -151,6 +160,14 @@ public final class DataDirectory implements Closeable {
               + Genesis.describe(stored.getFoundersList()));
     }
     return stored;
+  }
+
+  private static IOException unreadable(Path root) {
+    return refusal(
+        root,
+        "is not a Tickwell data directory, or its file '%s' is missing or damaged;"
+                .formatted(RECORD)
+            + " a node that has peers is rebuilt from them if it starts on an empty one");
   }
 
   private static IOException refusal(Path root, String problem) {

@@ -1,13 +1,19 @@
 package io.tickwell.server.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tickwell.peer.v1.NodeStatus;
 import io.tickwell.replica.ReplicaSettings;
 import io.tickwell.server.raft.Replica;
 import io.tickwell.server.raft.storage.Quarantine;
+import io.tickwell.server.raft.storage.ReplicaFiles;
 import io.tickwell.server.raft.transport.Gatekeeper;
+import io.tickwell.stored.v1.Progress;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
@@ -22,6 +28,7 @@ public final class Recovery implements Gatekeeper {
   private final Peers peers;
   private final Quarantine quarantine;
   private final List<Group> groups;
+  private final Map<UUID, ReplicaFiles> files = new HashMap<>();
   private volatile boolean opened;
 
   /** Checks and repairs each replica's files. */
@@ -32,6 +39,7 @@ public final class Recovery implements Gatekeeper {
     groups = Group.of(data.record());
     for (Group group : groups) {
       quarantine.prepare(group.id(), group.members().size(), data.record().getSettled(), settings);
+      files.put(group.id(), new ReplicaFiles(data.raft(), group.id()));
     }
   }
 
@@ -125,8 +133,37 @@ public final class Recovery implements Gatekeeper {
       } else if (fence != null && replicas.apply(group).appliedTerm() > fence) {
         quarantine.lift(group.id());
         LOG.info("this node's copy of {} is rebuilt", group.name());
+      } else if (replicas.apply(group).isLeader() && hasLaggard(group)) {
+        // Ratis retries an entry that it cannot read for ever, and the follower would never know.
+        files(group).inspectLog();
       }
     }
+    noteProgress(replicas);
+  }
+
+  /** Lets the next start tell whether a log has lost its end. */
+  void noteProgress(Function<Group, Replica> replicas) throws IOException {
+    for (Group group : groups) {
+      Progress applied = replicas.apply(group).rows().progress();
+      if (applied.getTerm() > 0) {
+        files(group).noteApplied(applied.getIndex());
+      }
+    }
+  }
+
+  private ReplicaFiles files(Group group) {
+    return requireNonNull(files.get(group.id()));
+  }
+
+  /** False unless every other replica is whole, since this one could not be rebuilt otherwise. */
+  private boolean hasLaggard(Group group) {
+    List<NodeStatus> whole = wholePeers(group);
+    return whole.size() == group.members().size() - 1
+        && !whole.stream().allMatch(NodeStatus::getCaughtUp);
+  }
+
+  private List<NodeStatus> wholePeers(Group group) {
+    return peers.statuses().stream().filter(peer -> peer.containsTerms(group.name())).toList();
   }
 
   private void vet() throws IOException {
@@ -147,8 +184,7 @@ public final class Recovery implements Gatekeeper {
   /** Enough peers must answer to include one from any majority that this replica was part of. */
   private void learnFence(Group group) {
     LongSummaryStatistics terms =
-        peers.statuses().stream()
-            .filter(peer -> peer.containsTerms(group.name()))
+        wholePeers(group).stream()
             .mapToLong(peer -> peer.getTermsOrThrow(group.name()))
             .summaryStatistics();
     int members = group.members().size();

@@ -99,7 +99,7 @@ public final class Steward implements AutoCloseable {
     } catch (EpochEndedException e) {
       LOG.debug("a replica is taking in a snapshot", e);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 

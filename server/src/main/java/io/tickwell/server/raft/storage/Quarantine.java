@@ -46,13 +46,14 @@ public final class Quarantine {
    */
   public void prepare(UUID group, int members, boolean used, ReplicaSettings settings)
       throws IOException {
-    Path root = storage.resolve(group.toString());
+    ReplicaFiles files = new ReplicaFiles(storage, group);
+    Path root = files.root();
     boolean marked = Files.exists(marker(group));
     try {
       if (members > 1 && Files.exists(root.resolve(DamageException.MARKER))) {
         throw new DamageException("corruption was found in " + root);
       }
-      new ReplicaFiles(root).repair(used && !marked, settings);
+      files.repair(used && !marked, settings);
     } catch (DamageException e) {
       if (members == 1) {
         throw new IOException("the data is damaged, and there is no other copy: " + e.getMessage());
