@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class DataDirectoryTest {
@@ -36,6 +38,19 @@ class DataDirectoryTest {
     try (DataDirectory data = DataDirectory.open(root, "n1", FOUNDERS)) {
       assertThat(data.record().getSettled()).isTrue();
     }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aFullDiskIsNamed(@TempDir Path root) throws IOException {
+    Path next = Files.createSymbolicLink(root.resolve("node.next"), Path.of("/dev/full"));
+
+    try (DataDirectory data = DataDirectory.open(root, "n1", FOUNDERS)) {
+      assertThatIOException()
+          .isThrownBy(() -> data.update(record -> record))
+          .withMessageContaining(root + " cannot be written");
+    }
+    Files.delete(next);
   }
 
   private static void assertRefused(Path root) {
