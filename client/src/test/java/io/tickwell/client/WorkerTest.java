@@ -168,6 +168,19 @@ class WorkerTest {
     gate.await();
   }
 
+  @Test
+  void leavesAForwardingNodeOnceTheLeaderIsInReach() {
+    try (ScriptedNode other = new ScriptedNode("n2")) {
+      node.believe(1, other, node);
+    }
+    Worker worker = queue.work(ONE, firing -> {});
+    attach();
+
+    node.believe(2, node);
+
+    leave(worker, attach());
+  }
+
   private Line attach() {
     Line line = node.nextLine();
     line.reply().onNext(opened(1, PATIENCE));

@@ -157,7 +157,7 @@ public final class Batcher {
       if (batch.deadline().isExpired()) {
         CallFailure late =
             CallFailure.unsent(
-                Status.DEADLINE_EXCEEDED, "earlier calls were still unanswered at the deadline");
+                Status.DEADLINE_EXCEEDED, router.explain("earlier calls were still unanswered at the deadline"));
         background.execute(() -> fail(batch, late));
       } else if (batch.shard() == Batch.UNROUTED) {
         whenDone(

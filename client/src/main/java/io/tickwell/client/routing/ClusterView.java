@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * that answer too, because an advertised address may mean something else on the client's network.
  */
 final class ClusterView {
+  static final String NO_MAJORITY = "a majority of the nodes must be up";
+
   private static final long FIRST_ANSWER_GRACE = MILLISECONDS.toNanos(500);
 
   /** Longer than an election, so that a dead leader is replaced rather than forwarded to. */
@@ -164,10 +166,15 @@ final class ClusterView {
     return !everAnswered && peers.values().stream().noneMatch(peer -> peer.failure.isEmpty());
   }
 
+  /** Whether no node that answers is in touch with a majority. */
+  synchronized boolean lacksMajority() {
+    return ring != null && peers.values().stream().noneMatch(this::canRelay);
+  }
+
   /** One line on why there is no route. */
   synchronized String obstacle() {
     if (peers.values().stream().anyMatch(this::isMember)) {
-      return "no leader could be reached; a majority of the nodes must be up";
+      return "no leader could be reached; " + NO_MAJORITY;
     }
     List<String> reasons = new ArrayList<>();
     for (Peer peer : peers.values()) {

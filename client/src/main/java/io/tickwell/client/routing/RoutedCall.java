@@ -98,7 +98,7 @@ final class RoutedCall<Q, R> {
 
   private String timedOut() {
     return lastFailure.getCode() == Code.DEADLINE_EXCEEDED || lastFailure.getDescription() == null
-        ? "no answer before the deadline"
+        ? router.explain("no answer before the deadline")
         : "no answer before the deadline: " + lastFailure.getDescription();
   }
 

@@ -124,6 +124,20 @@ public final class Router implements AutoCloseable {
     return view.isSuperseded(shard, route, System.nanoTime());
   }
 
+  /**
+   * Whether a route goes through another node although the leader is in reach. A stream should
+   * leave it, or that node's failure would hold up a shard that it does not lead.
+   */
+  public boolean isDetour(int shard, Route route) {
+    Route best = route.direct() ? null : route(shard);
+    return best != null && best.direct();
+  }
+
+  /** The symptom, with its cause if the nodes' answers show one. */
+  public String explain(String symptom) {
+    return view.lacksMajority() ? symptom + "; " + ClusterView.NO_MAJORITY : symptom;
+  }
+
   /** Disconnects. Calls in flight fail. */
   @Override
   public void close() {

@@ -70,7 +70,9 @@ final class ShardLink {
     OpenStream stream = current;
     if (stream != null) {
       messages.forEach(stream.call()::sendMessage);
-      if ((suspect && router.isSuperseded(shard, stream.route())) || !wanted) {
+      if ((suspect && router.isSuperseded(shard, stream.route()))
+          || router.isDetour(shard, stream.route())
+          || !wanted) {
         disconnect();
         shortStreams = now - openedAt > ShardSession.OPEN_TIMEOUT_NANOS ? 0 : shortStreams + 1;
         reopenAt =

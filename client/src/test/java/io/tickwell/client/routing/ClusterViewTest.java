@@ -80,6 +80,19 @@ class ClusterViewTest {
     assertThat(view.obstacle()).isEqualTo("cannot reach Tickwell at n1:1 (another cluster)");
   }
 
+  @Test
+  void knowsWhenNoNodeIsInTouchWithAMajority() {
+    assertThat(view.lacksMajority()).isFalse();
+    answer("n1", "n1", 1);
+    assertThat(view.lacksMajority()).isFalse();
+
+    GetClusterResponse.Builder alone = cluster("ours", "n1", "n1", 1).toBuilder();
+    alone.getNodesBuilderList().stream().skip(1).forEach(node -> node.setUp(false));
+    view.answered("n1:1", alone.build(), 0);
+
+    assertThat(view.lacksMajority()).isTrue();
+  }
+
   private void answer(String node, String leader, long term) {
     view.answered(node + ":1", cluster("ours", node, leader, term), 0);
   }
