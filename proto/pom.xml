@@ -54,6 +54,9 @@
         <configuration>
           <protocVersion>${protobuf.version}</protocVersion>
           <sourceDirectories>src/main/proto</sourceDirectories>
+          <!-- Otherwise the class of a removed message stays, and breaks the next build. -->
+          <cleanOutputDirectories>true</cleanOutputDirectories>
+          <incrementalCompilation>false</incrementalCompilation>
           <binaryMavenPlugins>
             <binaryMavenPlugin>
               <groupId>io.grpc</groupId>

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import java.nio.ByteBuffer;
+import com.google.protobuf.ByteString;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -52,12 +52,30 @@ public final class TaskKey implements Comparable<TaskKey> {
     return new String(name, idOffset(), name.length - idOffset(), UTF_8);
   }
 
+  /** As {@link #queue}, for a message that would otherwise have to encode it. */
+  public ByteString queueBytes() {
+    return ByteString.copyFrom(name, 1, idOffset() - 1);
+  }
+
+  /** As {@link #id}, in the same way. */
+  public ByteString idBytes() {
+    return ByteString.copyFrom(name, idOffset(), name.length - idOffset());
+  }
+
   public int nameLength() {
     return name.length;
   }
 
-  public ByteBuffer putName(ByteBuffer target) {
-    return target.put(name);
+  /** A new array that ends with the name, after this many zeros for the caller to fill. */
+  public byte[] nameAfter(int headerBytes) {
+    byte[] bytes = new byte[headerBytes + name.length];
+    System.arraycopy(name, 0, bytes, headerBytes, name.length);
+    return bytes;
+  }
+
+  /** As comparing {@link #queue}, without making a string. */
+  public boolean isInQueueOf(TaskKey other) {
+    return Arrays.equals(name, 0, idOffset(), other.name, 0, other.idOffset());
   }
 
   private int idOffset() {

@@ -1,11 +1,14 @@
 package io.tickwell.protocol;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
 
 /** Names one delivery: which task, which generation and attempt, and to whom. */
 public record Token(TaskKey key, long generation, int attempt, long holder) {
+  private static final Base64.Encoder ENCODER = Base64.getUrlEncoder().withoutPadding();
   private static final byte VERSION = 1;
   private static final int HEADER_BYTES = 1 + Long.BYTES + Integer.BYTES + Long.BYTES;
   private static final int MAX_NAME_BYTES = 1 + Limits.QUEUE_NAME_LENGTH + Limits.ID_BYTES;
@@ -30,8 +33,13 @@ public record Token(TaskKey key, long generation, int attempt, long holder) {
   }
 
   public String encode() {
-    ByteBuffer bytes = ByteBuffer.allocate(HEADER_BYTES + key.nameLength());
-    key.putName(bytes.put(VERSION).putLong(generation).putInt(attempt).putLong(holder));
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes.array());
+    return encodeToBytes().toStringUtf8();
+  }
+
+  /** The same text in ASCII, which a message can write without encoding it. */
+  public ByteString encodeToBytes() {
+    ByteBuffer bytes = ByteBuffer.wrap(key.nameAfter(HEADER_BYTES));
+    bytes.put(VERSION).putLong(generation).putInt(attempt).putLong(holder);
+    return UnsafeByteOperations.unsafeWrap(ENCODER.encode(bytes.array()));
   }
 }

@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +65,31 @@ class WriteBehindStoreTest {
         for (String queue : QUEUES) {
           assertIndexed(replica.rows(), queue, dueTimes);
         }
+      }
+    }
+  }
+
+  /** So many that some share half of their point, and that layers take over each other's chunks. */
+  @Test
+  void aBurstIsPagedInOrderFromEveryLayer() throws Exception {
+    try (Fixture replica = new Fixture(16 << 20)) {
+      long slot = IndexSlot.pending(1);
+      List<IndexEntry> expected = new ArrayList<>();
+      while (expected.size() < 450_000) {
+        RowBatch batch = new RowBatch();
+        for (int i = 0; i < 5000; i++) {
+          TaskKey key = TaskKey.of("a", "t" + expected.size());
+          batch.write(
+              Table.TASKS.key(key), TaskRecord.getDefaultInstance(), IndexSlot.ABSENT, slot, 0);
+          expected.add(new IndexEntry(slot, key));
+        }
+        replica.append(batch, 0);
+      }
+      Collections.sort(expected);
+
+      for (int from = 0; from < expected.size(); from += 30_000) {
+        assertThat(replica.rows().index("a", expected.get(from), slot + 1, 30_000))
+            .isEqualTo(expected.subList(from, from + 30_000));
       }
     }
   }

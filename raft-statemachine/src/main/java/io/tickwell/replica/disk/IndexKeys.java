@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.tickwell.protocol.TaskKey;
 import io.tickwell.replica.rows.IndexEntry;
+import io.tickwell.replica.rows.RowLayout;
 import io.tickwell.replica.rows.Table;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -29,12 +30,13 @@ final class IndexKeys {
 
   static byte[] of(byte[] rowKey, long slot) {
     int idOffset = Table.NAME_OFFSET + 1 + Byte.toUnsignedInt(rowKey[Table.NAME_OFFSET]);
-    return ByteBuffer.allocate(rowKey.length - 1 + Long.BYTES)
-        .put(rowKey, Table.NAME_OFFSET, idOffset - Table.NAME_OFFSET)
-        .putLong(slot)
-        .put(rowKey, 1, Long.BYTES)
-        .put(rowKey, idOffset, rowKey.length - idOffset)
-        .array();
+    int slotOffset = idOffset - Table.NAME_OFFSET;
+    byte[] key = new byte[rowKey.length - 1 + Long.BYTES];
+    System.arraycopy(rowKey, Table.NAME_OFFSET, key, 0, slotOffset);
+    RowLayout.putLong(key, slotOffset, slot);
+    RowLayout.putLong(key, slotOffset + Long.BYTES, RowLayout.getLong(rowKey, 1));
+    System.arraycopy(rowKey, idOffset, key, slotOffset + 2 * Long.BYTES, rowKey.length - idOffset);
+    return key;
   }
 
   static IndexEntry decode(byte[] key) {
@@ -42,7 +44,7 @@ final class IndexKeys {
     int idOffset = slotOffset + 2 * Long.BYTES;
     byte[] name = Arrays.copyOf(key, key.length - 2 * Long.BYTES);
     System.arraycopy(key, idOffset, name, slotOffset, key.length - idOffset);
-    return new IndexEntry(ByteBuffer.wrap(key).getLong(slotOffset), TaskKey.ofName(name));
+    return new IndexEntry(RowLayout.getLong(key, slotOffset), TaskKey.ofName(name));
   }
 
   /** The log index and part number only keep lists of one age apart. */

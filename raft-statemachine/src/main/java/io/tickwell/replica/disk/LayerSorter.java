@@ -1,20 +1,16 @@
 package io.tickwell.replica.disk;
 
-import com.google.common.collect.Lists;
-import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
+import io.tickwell.replica.memory.ByQueue;
 import io.tickwell.replica.memory.LayeredRows;
-import io.tickwell.replica.memory.MemoryLayer;
+import io.tickwell.replica.memory.RowList;
+import io.tickwell.replica.memory.WriteLog;
 import io.tickwell.replica.rows.IndexSlot;
 import io.tickwell.replica.rows.Table;
 import io.tickwell.stored.v1.LapseList;
 import io.tickwell.stored.v1.Progress;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import it.unimi.dsi.fastutil.longs.LongArrays;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.rocksdb.RocksDBException;
@@ -25,99 +21,85 @@ final class LayerSorter {
   private static final long LAPSE_STEP_MILLIS = 10_000;
   private static final int KEYS_PER_LAPSE_LIST = 2048;
 
-  private final MemoryLayer layer;
+  private final WriteLog log;
   private final Progress progress;
-  private final int[] rowsInOrder;
+  private final RowList beforeProgress;
+  private final RowList afterProgress;
+  private final ByQueue<RowList> moves;
+  private final Map<Long, IntArrayList> lapsingByStep = new TreeMap<>();
 
   LayerSorter(LayeredRows.Frozen frozen) {
-    layer = frozen.layer();
+    log = frozen.layer().log();
     progress = frozen.progress();
-    rowsInOrder = layer.rowsInKeyOrder();
+    beforeProgress = new RowList(log);
+    afterProgress = new RowList(log);
+    moves = new ByQueue<>(log, RowList::new);
+    log.forEachRow(this::gather);
   }
 
   void writeRows(SortedFile file) throws RocksDBException {
-    boolean progressWritten = false;
-    for (int i = 0; i < rowsInOrder.length; i++) {
-      int row = rowAt(rowsInOrder, i);
-      byte[] key = layer.key(row);
-      if (!progressWritten && key[0] > Table.PROGRESS.prefix()) {
-        file.write(RocksRows.progressKey(), progress.toByteArray());
-        progressWritten = true;
-      }
-      byte[] value = layer.value(row);
-      if (value != null || layer.olderSlot(row) != IndexSlot.ABSENT) {
-        file.write(key, value);
-      }
-    }
-    if (!progressWritten) {
-      file.write(RocksRows.progressKey(), progress.toByteArray());
-    }
+    writeRows(file, beforeProgress);
+    file.write(RocksRows.progressKey(), progress.toByteArray());
+    writeRows(file, afterProgress);
   }
 
   void writeIndex(SortedFile file) throws RocksDBException {
     writeLapseLists(file);
-    int[] rank = new int[rowsInOrder.length];
-    for (int i = 0; i < rank.length; i++) {
-      rank[rowsInOrder[i]] = i;
-    }
-    Map<String, IntArrayList> queues =
+    Map<String, RowList> queues =
         new TreeMap<>(Comparator.comparingInt(String::length).thenComparing(name -> name));
-    queues.putAll(layer.taskRowsByQueue());
-    for (IntArrayList rows : queues.values()) {
-      writeMoves(file, rows, rank);
+    queues.putAll(moves.all());
+    for (RowList moved : queues.values()) {
+      moved.sort();
+      moved.forEach(
+          (slot, row) ->
+              file.write(
+                  IndexKeys.of(log.key(row), slot), slot == log.slot(row) ? NO_VALUE : null));
     }
   }
 
   /** Only a task's net move is written: one that came and went in this layer leaves no entry. */
-  private void writeMoves(SortedFile file, IntArrayList rows, int[] rank) throws RocksDBException {
-    LongArrayList slots = new LongArrayList(rows.size());
-    LongArrayList ranks = new LongArrayList(rows.size());
-    for (int i = 0; i < rows.size(); i++) {
-      int row = rows.getInt(i);
-      long from = layer.olderSlot(row);
-      long to = layer.slot(row);
-      if (from != to && IndexSlot.isIndexed(from)) {
-        slots.add(from);
-        ranks.add(rank[row]);
-      }
-      if (from != to && IndexSlot.isIndexed(to)) {
-        slots.add(to);
-        ranks.add(rank[row]);
-      }
+  private void gather(int row) {
+    byte table = log.table(row);
+    (table < Table.PROGRESS.prefix() ? beforeProgress : afterProgress).add(table, row);
+    long from = log.olderSlot(row);
+    long to = log.slot(row);
+    if (from != to && IndexSlot.isIndexed(from)) {
+      moves.of(row).add(from, row);
     }
-    LongArrays.radixSort(slots.elements(), ranks.elements(), 0, slots.size());
-    int[] moved = new int[slots.size()];
-    Arrays.setAll(moved, i -> rowsInOrder[(int) ranks.getLong(i)]);
-    for (int i = 0; i < moved.length; i++) {
-      int row = rowAt(moved, i);
-      long slot = slots.getLong(i);
-      file.write(IndexKeys.of(layer.key(row), slot), slot == layer.slot(row) ? NO_VALUE : null);
+    if (from != to && IndexSlot.isIndexed(to)) {
+      moves.of(row).add(to, row);
+    }
+    long keepUntil = log.keepUntil(row);
+    if (keepUntil > 0) {
+      lapsingByStep
+          .computeIfAbsent(keepUntil / LAPSE_STEP_MILLIS + 1, unused -> new IntArrayList())
+          .add(row);
     }
   }
 
-  private int rowAt(int[] order, int index) {
-    if (index % MemoryLayer.PREFETCH_ROWS == 0) {
-      layer.prefetch(order, index);
-    }
-    return order[index];
+  private void writeRows(SortedFile file, RowList rows) throws RocksDBException {
+    rows.sort();
+    rows.forEach(
+        (table, row) -> {
+          byte[] value = log.value(row);
+          if (value != null || log.olderSlot(row) != IndexSlot.ABSENT) {
+            file.write(log.key(row), value);
+          }
+        });
   }
 
   private void writeLapseLists(SortedFile file) throws RocksDBException {
-    Map<Long, List<ByteString>> keysByAge = new TreeMap<>();
-    for (int row = 0; row < rowsInOrder.length; row++) {
-      if (layer.keepUntil(row) > 0) {
-        long age = (layer.keepUntil(row) / LAPSE_STEP_MILLIS + 1) * LAPSE_STEP_MILLIS;
-        keysByAge
-            .computeIfAbsent(age, unused -> new ArrayList<>())
-            .add(ByteString.copyFrom(layer.key(row)));
-      }
-    }
     int part = 0;
-    for (Map.Entry<Long, List<ByteString>> group : keysByAge.entrySet()) {
-      for (List<ByteString> keys : Lists.partition(group.getValue(), KEYS_PER_LAPSE_LIST)) {
+    for (Map.Entry<Long, IntArrayList> step : lapsingByStep.entrySet()) {
+      IntArrayList rows = step.getValue();
+      for (int from = 0; from < rows.size(); from += KEYS_PER_LAPSE_LIST) {
+        LapseList.Builder list = LapseList.newBuilder();
+        for (int i = from; i < Math.min(rows.size(), from + KEYS_PER_LAPSE_LIST); i++) {
+          list.addKeys(UnsafeByteOperations.unsafeWrap(log.key(rows.getInt(i))));
+        }
         file.write(
-            IndexKeys.lapseList(group.getKey(), progress.getIndex(), part++),
-            LapseList.newBuilder().addAllKeys(keys).build().toByteArray());
+            IndexKeys.lapseList(step.getKey() * LAPSE_STEP_MILLIS, progress.getIndex(), part++),
+            list.build().toByteArray());
       }
     }
   }

@@ -1,7 +1,9 @@
 package io.tickwell.replica.memory;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.tickwell.replica.rows.EpochEndedException;
 import io.tickwell.replica.rows.Formats;
 import io.tickwell.replica.rows.IndexEntry;
@@ -10,7 +12,11 @@ import io.tickwell.replica.rows.Table;
 import io.tickwell.stored.v1.LogEntry;
 import io.tickwell.stored.v1.Progress;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.NavigableMap;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +31,8 @@ public final class LayeredRows implements RowReader {
   public record Frozen(MemoryLayer layer, Progress progress) {}
 
   private final RowReader disk;
-  private MemoryLayer active = new MemoryLayer();
+  private final Deque<byte[]> spareChunks = new ArrayDeque<>();
+  private MemoryLayer active = new MemoryLayer(spareChunks, 0);
   private @Nullable MemoryLayer frozen;
   private volatile Progress progress;
 
@@ -75,12 +82,13 @@ public final class LayeredRows implements RowReader {
   public synchronized Frozen freeze() {
     checkState(frozen == null, "a frozen layer is still unwritten");
     frozen = active;
-    active = frozen.successor();
+    active = new MemoryLayer(spareChunks, frozen.rows());
     return new Frozen(frozen, progress);
   }
 
   /** Call once the disk holds the frozen layer. */
   public synchronized void dropFrozen() {
+    requireNonNull(frozen).log().recycle();
     frozen = null;
   }
 
@@ -95,6 +103,10 @@ public final class LayeredRows implements RowReader {
     List<byte[]> missingKeys = new ArrayList<>();
     IntArrayList missingPlaces = new IntArrayList();
     synchronized (this) {
+      active.prefetch(keys);
+      if (frozen != null) {
+        frozen.prefetch(keys);
+      }
       for (byte[] key : keys) {
         MemoryLayer layer = active;
         int row = layer.find(key);
@@ -106,7 +118,7 @@ public final class LayeredRows implements RowReader {
           missingKeys.add(key);
           missingPlaces.add(values.size());
         }
-        values.add(row < 0 ? null : layer.value(row));
+        values.add(row < 0 ? null : layer.log().value(row));
       }
     }
     if (!missingKeys.isEmpty()) {
@@ -130,16 +142,24 @@ public final class LayeredRows implements RowReader {
 
   @Override
   public List<IndexEntry> index(String queue, IndexEntry from, long endSlot, int limit) {
-    List<IndexEntry> found = new ArrayList<>();
-    MemoryLayer older;
+    List<List<IndexEntry>> pages = new ArrayList<>();
     synchronized (this) {
-      found.addAll(active.index(queue, from, endSlot, limit));
-      older = frozen;
+      pages.addAll(active.index(queue, from, endSlot, limit));
+      if (frozen != null) {
+        pages.addAll(frozen.index(queue, from, endSlot, limit));
+      }
     }
-    if (older != null) {
-      found.addAll(older.index(queue, from, endSlot, limit));
+    pages.add(disk.index(queue, from, endSlot, limit));
+    List<IndexEntry> found = new ArrayList<>();
+    Iterator<IndexEntry> merged =
+        Iterables.mergeSorted(pages, Comparator.naturalOrder()).iterator();
+    for (IndexEntry last = null; merged.hasNext() && found.size() < limit; ) {
+      IndexEntry entry = merged.next();
+      if (last == null || last.compareTo(entry) != 0) {
+        found.add(entry);
+      }
+      last = entry;
     }
-    found.addAll(disk.index(queue, from, endSlot, limit));
-    return found.stream().sorted().distinct().limit(limit).toList();
+    return found;
   }
 }

@@ -1,9 +1,9 @@
 package io.tickwell.replica.rows;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.UnsafeByteOperations;
-import io.tickwell.stored.v1.RowWrites;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -11,11 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the writes of one log entry. */
 public final class RowBatch {
-  private static final int COLUMN_BYTES = 36;
-
-  private final RowWrites.Builder columns = RowWrites.newBuilder();
-  private byte[] data = new byte[512];
+  private byte[] data;
   private int size;
+
+  public RowBatch() {
+    this(0);
+  }
+
+  /** Starts with room for a little more than this. */
+  public RowBatch(int expectedBytes) {
+    data = new byte[512 + expectedBytes + expectedBytes / 8];
+  }
 
   public void put(byte[] key, MessageLite value) {
     write(key, value, IndexSlot.NONE, IndexSlot.NONE, 0);
@@ -40,35 +46,37 @@ public final class RowBatch {
       long newSlot,
       long keepUntil) {
     int valueLength = value == null ? 0 : value.getSerializedSize();
-    int end = size + key.length + valueLength;
+    int valueStart = RowLayout.keyStart(size) + key.length;
+    int end = valueStart + valueLength;
     if (end > data.length) {
-      data = Arrays.copyOf(data, Math.max(end, data.length * 4));
+      data = Arrays.copyOf(data, Math.max(end, data.length * 2));
     }
-    System.arraycopy(key, 0, data, size, key.length);
+    RowLayout.putHeader(
+        data,
+        size,
+        key.length,
+        value == null ? -1 : valueLength,
+        oldSlot,
+        newSlot,
+        keepUntil,
+        oldLength);
+    System.arraycopy(key, 0, data, RowLayout.keyStart(size), key.length);
     if (value != null) {
       try {
-        value.writeTo(CodedOutputStream.newInstance(data, size + key.length, valueLength));
+        value.writeTo(CodedOutputStream.newInstance(data, valueStart, valueLength));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
     size = end;
-    columns
-        .addKeyLength(key.length)
-        .addValueLength(value == null ? -1 : valueLength)
-        .addOldLength(oldLength)
-        .addOldSlot(oldSlot)
-        .addNewSlot(newSlot)
-        .addKeepUntil(keepUntil);
   }
 
-  /** At least the size of the built message. */
   public int bytes() {
-    return size + columns.getKeyLengthCount() * COLUMN_BYTES;
+    return size;
   }
 
   /** Ends the batch: the result shares its memory. */
-  public RowWrites build() {
-    return columns.setData(UnsafeByteOperations.unsafeWrap(data, 0, size)).build();
+  public ByteString build() {
+    return UnsafeByteOperations.unsafeWrap(data, 0, size);
   }
 }

@@ -6,7 +6,6 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import io.tickwell.protocol.TaskKey;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
@@ -42,13 +41,13 @@ public enum Table {
   }
 
   public byte[] key(TaskKey task) {
-    return task.putName(start(task.point(), task.nameLength())).array();
+    return withHeader(task.nameAfter(NAME_OFFSET), task.point());
   }
 
   public byte[] key(String name) {
     byte[] bytes = name.getBytes(UTF_8);
     long mixed = Hashing.farmHashFingerprint64().hashBytes(bytes).asLong();
-    return start(mixed, bytes.length).put(bytes).array();
+    return withHeader(Bytes.concat(new byte[NAME_OFFSET], bytes), mixed);
   }
 
   public byte[] key(HashCode digest) {
@@ -60,7 +59,9 @@ public enum Table {
     return TaskKey.ofName(Arrays.copyOfRange(key, NAME_OFFSET, key.length));
   }
 
-  private ByteBuffer start(long mixed, int nameLength) {
-    return ByteBuffer.allocate(NAME_OFFSET + nameLength).put(prefix).putLong(mixed);
+  private byte[] withHeader(byte[] key, long mixed) {
+    key[0] = prefix;
+    RowLayout.putLong(key, 1, mixed);
+    return key;
   }
 }

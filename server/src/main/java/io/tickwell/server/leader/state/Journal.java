@@ -21,7 +21,7 @@ public final class Journal {
   /** Only full entries overlap. Otherwise the wait for one is what fills the next. */
   private static final int MAX_IN_FLIGHT = 3;
 
-  private record Sent(List<Runnable> afterCommit, int items) {}
+  private record Sent(List<Runnable> afterCommit, int calls) {}
 
   private final long epoch;
   private final ShardTime time;
@@ -33,7 +33,7 @@ public final class Journal {
   private List<Runnable> afterCommit = new ArrayList<>();
   private Urgency urgency = Urgency.NONE;
   private int reservedBytes;
-  private int items;
+  private int calls;
   private long committedSequence;
   private long lastGeneration;
 
@@ -87,9 +87,9 @@ public final class Journal {
     afterCommit.add(action);
   }
 
-  /** As {@link #afterCommit}, for the answer to a call about this many tasks. */
-  public void answer(int tasks, Runnable reply) {
-    items += tasks;
+  /** As {@link #afterCommit}, for the answer to a call. */
+  public void answer(Runnable reply) {
+    calls++;
     afterCommit(Urgency.CALL, reply);
   }
 
@@ -107,7 +107,7 @@ public final class Journal {
     if (!hasRoom()) {
       return inFlight.size() < MAX_IN_FLIGHT ? 0 : Long.MAX_VALUE;
     }
-    return inFlight.isEmpty() ? pacing.sendAt(urgency, items) : Long.MAX_VALUE;
+    return inFlight.isEmpty() ? pacing.sendAt(urgency, calls) : Long.MAX_VALUE;
   }
 
   /** Seals the open entry, if it is time to send it. */
@@ -126,10 +126,10 @@ public final class Journal {
             .setLastGeneration(lastGeneration)
             .setWrites(rows.build())
             .build();
-    inFlight.add(new Sent(afterCommit, items));
-    items = 0;
+    inFlight.add(new Sent(afterCommit, calls));
+    calls = 0;
     afterCommit = new ArrayList<>();
-    rows = new RowBatch();
+    rows = new RowBatch(rows.bytes());
     urgency = Urgency.NONE;
     reservedBytes = 0;
     pacing.sent(time.ageMicros());
@@ -140,7 +140,7 @@ public final class Journal {
   public void committed() {
     committedSequence++;
     Sent sent = inFlight.remove();
-    pacing.committed(time.ageMicros(), sent.items(), items);
+    pacing.committed(time.ageMicros(), sent.calls(), calls);
     sent.afterCommit().forEach(Runnable::run);
   }
 }

@@ -1,6 +1,7 @@
 package io.tickwell.server.leader.state;
 
 import io.tickwell.protocol.Limits;
+import io.tickwell.protocol.TaskKey;
 import io.tickwell.replica.rows.Formats;
 import io.tickwell.replica.rows.RowReader;
 import io.tickwell.replica.rows.Table;
@@ -30,6 +31,8 @@ public final class Queues {
   private final Journal journal;
   private final ShardTime time;
   private final long hotBytes;
+  private @Nullable TaskKey lastTask;
+  private @Nullable QueueState lastQueue;
   private int storedCount;
   private int wantedCount;
 
@@ -50,6 +53,15 @@ public final class Queues {
   public QueueState named(String name) {
     return byName.computeIfAbsent(
         name, unused -> new QueueState(QueueRecord.newBuilder().setName(name).build(), 0));
+  }
+
+  /** As {@link #named}. Runs of tasks share a queue, so the last one found is tried first. */
+  QueueState of(TaskKey task) {
+    if (lastTask == null || lastQueue == null || !task.isInQueueOf(lastTask)) {
+      lastTask = task;
+      lastQueue = named(task.queue());
+    }
+    return lastQueue;
   }
 
   /** Makes the queue exist, unless the shard has reached its limit. */
@@ -106,6 +118,7 @@ public final class Queues {
   /** Wakes the queues that time alone can give work, and forgets the stand-ins. */
   public void review() {
     byName.values().removeIf(queue -> !queue.stored);
+    lastQueue = null;
     for (QueueState queue : byName.values()) {
       updateWanted(queue);
       if (queue.wanted || !Ranges.isEmpty(queue.permit) || !queue.doubt().pinned.isEmpty()) {

@@ -181,7 +181,7 @@ public final class Tasks {
   }
 
   private LiveTask newTask(TaskKey key) {
-    return new LiveTask(key, queues.named(key.queue()));
+    return new LiveTask(key, queues.of(key));
   }
 
   private void load(LiveTask task, byte @Nullable [] row) {
