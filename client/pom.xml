@@ -17,6 +17,10 @@
       <artifactId>tickwell-proto</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tickwell</groupId>
+      <artifactId>tickwell-wheel</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty-shaded</artifactId>
     </dependency>

@@ -66,7 +66,7 @@ public final class Batcher {
     this.patience = patience;
     items = new Room(itemLimit);
     bytes = new Room(byteLimit);
-    outbox = new Outbox(router::ring, patience.dividedBy(DEADLINE_PARTS));
+    outbox = new Outbox(router::ring, patience.dividedBy(DEADLINE_PARTS), this::setAlarm);
   }
 
   public CompletableFuture<Answers<BatchAddTasksResponse.Result>> add(
@@ -114,7 +114,7 @@ public final class Batcher {
           Q request = requests.get(next);
           part.add(new TaskCall(operation, key.apply(request), request, answers, next, deadline));
         }
-        send(outbox.add(part));
+        send(outbox.add(part, System.nanoTime()));
         if (next < requests.size() && batchesAnswered.get() > answered) {
           answered = batchesAnswered.get();
           deadline = Deadline.after(patience.toNanos(), NANOSECONDS);
@@ -152,19 +152,26 @@ public final class Batcher {
     return Math.min(requestBytes, bytes.limit());
   }
 
+  private void setAlarm(long nanos) {
+    router
+        .timer()
+        .schedule(Duration.ofNanos(nanos), () -> send(outbox.alarmRang(System.nanoTime())));
+  }
+
   private void send(List<Batch> batches) {
     for (Batch batch : batches) {
       if (batch.deadline().isExpired()) {
         CallFailure late =
             CallFailure.unsent(
-                Status.DEADLINE_EXCEEDED, router.explain("earlier calls were still unanswered at the deadline"));
+                Status.DEADLINE_EXCEEDED,
+                router.explain("earlier calls were still unanswered at the deadline"));
         background.execute(() -> fail(batch, late));
       } else if (batch.shard() == Batch.UNROUTED) {
         whenDone(
             batch,
             router.awaitRing(batch.deadline()),
             background,
-            ring -> send(outbox.routed(batch)));
+            ring -> send(outbox.routed(batch, System.nanoTime())));
       } else {
         Executor executor = batch.calls().size() > SMALL_BATCH ? background : directExecutor();
         executor.execute(
@@ -212,7 +219,7 @@ public final class Batcher {
 
   /** Comes before the answers, so that a caller's next call does not wait for its last. */
   private void finish(Batch batch) {
-    send(outbox.finished(batch));
+    send(outbox.finished(batch, System.nanoTime()));
     int weight = 0;
     for (TaskCall call : batch.calls()) {
       weight += weight(call.bytes);

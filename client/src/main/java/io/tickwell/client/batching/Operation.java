@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** A kind of call on one task, and how a batch of them travels. */
 enum Operation {
-  ADD(Limits.BATCH_ITEMS, 2) {
+  ADD(Limits.BATCH_ITEMS, 1) {
     @Override
     CompletableFuture<List<? extends Message>> send(Router router, Batch batch, String requestId) {
       BatchAddTasksRequest.Builder request = BatchAddTasksRequest.newBuilder();
@@ -39,7 +39,7 @@ enum Operation {
     }
   },
 
-  CANCEL(Limits.BATCH_ITEMS, 2) {
+  CANCEL(Limits.BATCH_ITEMS, 1) {
     @Override
     CompletableFuture<List<? extends Message>> send(Router router, Batch batch, String requestId) {
       BatchCancelTasksRequest.Builder request = BatchCancelTasksRequest.newBuilder();

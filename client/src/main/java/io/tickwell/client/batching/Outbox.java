@@ -11,16 +11,18 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which calls travel together, and when. It does no I/O, and its methods return the batches
- * to send now.
+ * Decides which calls travel together, and when. It does no I/O, takes the time as monotonic
+ * nanoseconds, and its methods return the batches to send now.
  *
  * <p>Batches in flight may overtake each other, so a task is in one at most. Its later calls wait
  * in a chain, and the front of the chain joins a lane once the call before is answered.
@@ -29,7 +31,7 @@ final class Outbox {
   /** Well under the API's limit, so that one batch does not fill a connection for long. */
   static final int BATCH_BYTES = Limits.BATCH_BYTES / 4;
 
-  private static final int LARGE_ITEMS = 100;
+  private static final int LARGE_ITEMS = 1000;
 
   /** Further places in flight, for large batches only. */
   private static final int LARGE_PLACES = 4;
@@ -47,10 +49,17 @@ final class Outbox {
       this.shard = shard;
     }
 
-    /** A large batch gains little by merging, and more by sharing a log entry with the others. */
-    boolean maySend() {
-      boolean large = ready.size() >= LARGE_ITEMS || readyBytes >= BATCH_BYTES;
-      return !ready.isEmpty() && inFlight < operation.inFlight + (large ? LARGE_PLACES : 0);
+    /** It gains little by merging, and more by not waiting for the one before. */
+    boolean isLarge() {
+      return ready.size() >= LARGE_ITEMS || readyBytes >= BATCH_BYTES;
+    }
+
+    boolean hasPlace() {
+      return !ready.isEmpty() && inFlight < operation.inFlight + (isLarge() ? LARGE_PLACES : 0);
+    }
+
+    boolean gainsByWaiting() {
+      return operation.batchItems > 1 && !isLarge();
     }
   }
 
@@ -59,14 +68,23 @@ final class Outbox {
   private final Map<TaskKey, TaskCall> lastOfTask = new HashMap<>();
   private final Map<Operation, Map<Integer, Lane>> lanes = new EnumMap<>(Operation.class);
   private final Set<Lane> changed = new LinkedHashSet<>();
+  private final Regrouping regrouping = new Regrouping();
+  private final LongConsumer alarm;
+  private boolean alarmSet;
+  private long alarmAt;
 
-  /** Calls share a batch only if their deadlines are within the spread of its first. */
-  Outbox(Supplier<@Nullable ShardTable> ring, Duration deadlineSpread) {
+  /**
+   * @param deadlineSpread calls share a batch only if their deadlines are within this of its first
+   * @param alarm asks for a call of {@link #alarmRang} after this many nanoseconds
+   */
+  Outbox(Supplier<@Nullable ShardTable> ring, Duration deadlineSpread, LongConsumer alarm) {
+    this.alarm = alarm;
     this.ring = ring;
     deadlineSpreadNanos = deadlineSpread.toNanos();
   }
 
-  synchronized List<Batch> add(List<TaskCall> calls) {
+  synchronized List<Batch> add(List<TaskCall> calls, long now) {
+    regrouping.called(calls.size());
     for (TaskCall call : calls) {
       TaskCall before = lastOfTask.put(call.key, call);
       if (before == null) {
@@ -75,12 +93,18 @@ final class Outbox {
         before.next = call;
       }
     }
-    return takeBatches();
+    return takeBatches(now);
+  }
+
+  synchronized List<Batch> alarmRang(long now) {
+    alarmSet = false;
+    return takeBatches(now);
   }
 
   /** The batch was answered, or has failed for good. */
-  synchronized List<Batch> finished(Batch batch) {
+  synchronized List<Batch> finished(Batch batch, long now) {
     leaveFlight(batch);
+    regrouping.answered(batch.calls().size(), batch.sentAt(), now);
     List<TaskCall> calls = batch.calls();
     for (int i = 0; i < calls.size(); i++) {
       TaskCall call = calls.get(i);
@@ -90,18 +114,18 @@ final class Outbox {
         enterLane(call.next);
       }
     }
-    return takeBatches();
+    return takeBatches(now);
   }
 
   /** The shards are known now, so this unrouted batch and those behind it can be sorted. */
-  synchronized List<Batch> routed(Batch batch) {
+  synchronized List<Batch> routed(Batch batch, long now) {
     Lane unrouted = leaveFlight(batch);
     batch.calls().forEach(this::enterLane);
     List<TaskCall> behind = List.copyOf(unrouted.ready);
     unrouted.ready.clear();
     unrouted.readyBytes = 0;
     behind.forEach(this::enterLane);
-    return takeBatches();
+    return takeBatches(now);
   }
 
   private void enterLane(TaskCall call) {
@@ -125,19 +149,28 @@ final class Outbox {
         .computeIfAbsent(shard, id -> new Lane(operation, id));
   }
 
-  private List<Batch> takeBatches() {
+  private List<Batch> takeBatches(long now) {
     List<Batch> batches = new ArrayList<>();
-    for (Lane lane : changed) {
-      while (lane.maySend()) {
+    long wait = regrouping.remaining(now);
+    for (Iterator<Lane> each = changed.iterator(); each.hasNext(); ) {
+      Lane lane = each.next();
+      while (lane.hasPlace() && (wait == 0 || !lane.gainsByWaiting())) {
         lane.inFlight++;
-        batches.add(takeBatch(lane));
+        batches.add(takeBatch(lane, now));
+      }
+      if (!lane.hasPlace()) {
+        each.remove();
       }
     }
-    changed.clear();
+    if (!changed.isEmpty() && (!alarmSet || now + wait - alarmAt < 0)) {
+      alarmSet = true;
+      alarmAt = now + wait;
+      alarm.accept(wait);
+    }
     return batches;
   }
 
-  private Batch takeBatch(Lane lane) {
+  private Batch takeBatch(Lane lane, long now) {
     List<TaskCall> calls = new ArrayList<>();
     long bytes = 0;
     Deadline latest = lane.ready.getFirst().deadline;
@@ -153,7 +186,7 @@ final class Outbox {
         call = lane.shard == Batch.UNROUTED ? null : call.next;
       } while (call != null && fits(lane, call, calls.size(), bytes, limit));
     }
-    return new Batch(lane.operation, lane.shard, calls, latest);
+    return new Batch(lane.operation, lane.shard, calls, latest, now);
   }
 
   private static boolean fits(Lane lane, TaskCall call, int items, long bytes, Deadline limit) {

@@ -2,12 +2,10 @@ package io.tickwell.client.routing;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.FutureCallback;
 import com.google.common.util.concurrent.Futures;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.grpc.ConnectivityState;
 import io.grpc.Context;
 import io.grpc.Deadline;
@@ -16,14 +14,14 @@ import io.grpc.Status;
 import io.tickwell.v1.AdminServiceGrpc;
 import io.tickwell.v1.GetClusterRequest;
 import io.tickwell.v1.GetClusterResponse;
+import io.tickwell.wheel.TimerHandle;
+import io.tickwell.wheel.WheelTimer;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,25 +35,19 @@ final class Discovery {
 
   private final ClusterView view;
   private final Connections connections;
+  private final WheelTimer timer;
   private final Duration connectTimeout;
   private final Set<String> watched = ConcurrentHashMap.newKeySet();
 
-  /** Never shut down, so that calls can still fail on it after a close. Its thread ends if idle. */
-  private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(
-          1, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("tickwell-router").build());
-
-  Discovery(ClusterView view, Connections connections, Duration connectTimeout) {
+  Discovery(ClusterView view, Connections connections, WheelTimer timer, Duration connectTimeout) {
+    this.timer = timer;
     this.view = view;
     this.connections = connections;
     this.connectTimeout = connectTimeout;
-    timer.setRemoveOnCancelPolicy(true);
-    timer.setKeepAliveTime(5, SECONDS);
-    timer.allowCoreThreadTimeOut(true);
   }
 
-  Future<?> after(long millis, Runnable action) {
-    return timer.schedule(action, millis, MILLISECONDS);
+  TimerHandle after(long millis, Runnable action) {
+    return timer.schedule(Duration.ofMillis(millis), action);
   }
 
   /** Asks each address that is not being asked, and was not asked within the pause. */

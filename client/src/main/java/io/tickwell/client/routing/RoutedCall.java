@@ -11,8 +11,8 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.Status.Code;
 import io.tickwell.protocol.Routing;
+import io.tickwell.wheel.TimerHandle;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -121,7 +121,7 @@ final class RoutedCall<Q, R> {
     private final ClientCall<Q, R> call;
     private @Nullable R response;
     private volatile boolean closed;
-    private volatile @Nullable Future<?> check;
+    private volatile @Nullable TimerHandle check;
 
     Attempt(Route route) {
       this.route = route;
@@ -160,9 +160,9 @@ final class RoutedCall<Q, R> {
     @Override
     public void onClose(Status status, Metadata trailers) {
       closed = true;
-      Future<?> pending = check;
+      TimerHandle pending = check;
       if (pending != null) {
-        pending.cancel(false);
+        pending.cancel();
       }
       if (!status.isOk()) {
         onFailure(status, trailers.containsKey(Routing.LEADER));

@@ -1,5 +1,8 @@
 package io.tickwell.client.routing;
 
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.grpc.Channel;
 import io.grpc.Deadline;
 import io.grpc.ManagedChannel;
@@ -7,6 +10,7 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.tickwell.protocol.Limits;
 import io.tickwell.protocol.ShardTable;
+import io.tickwell.wheel.WheelTimer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,13 +36,22 @@ public final class Router implements AutoCloseable {
 
   private final boolean forClient;
   private final Connections connections = new Connections();
+
+  /** Never closed, so that calls can still fail on it after a close. Its thread ends if idle. */
+  private final WheelTimer timer =
+      WheelTimer.builder(directExecutor())
+          .tick(Duration.ofNanos(100_000))
+          .threadFactory(
+              new ThreadFactoryBuilder().setDaemon(true).setNameFormat("tickwell-router").build())
+          .build();
+
   private final ClusterView view;
   private final Discovery discovery;
 
   private Router(List<String> addresses, boolean forClient, Duration connectTimeout) {
     this.forClient = forClient;
     view = new ClusterView(addresses, forClient, System.nanoTime());
-    discovery = new Discovery(view, connections, connectTimeout);
+    discovery = new Discovery(view, connections, timer, connectTimeout);
   }
 
   /** A router that calls only leaders, and passes {@code RESOURCE_EXHAUSTED} back to its caller. */
@@ -78,6 +91,11 @@ public final class Router implements AutoCloseable {
           return route == null ? null : channel(shard, route);
         },
         deadline);
+  }
+
+  /** The timer of the router's own waits. Its callbacks must not block. */
+  public WheelTimer timer() {
+    return timer;
   }
 
   /** The shared connection to one node. */

@@ -1,7 +1,7 @@
 package io.tickwell.client.worker;
 
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.grpc.Deadline;
@@ -11,15 +11,15 @@ import io.tickwell.client.routing.Router;
 import io.tickwell.protocol.ShardTable;
 import io.tickwell.v1.Firing;
 import io.tickwell.v1.SubscribeResponse;
+import io.tickwell.wheel.WheelTimer;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
  * own thread does all the sending and the timekeeping. The backlog is the lock for all their state.
  */
 public final class WorkerEngine {
-  private static final long TICK_MILLIS = 50;
+  private static final Duration TICK = Duration.ofMillis(50);
 
   /** How long results gather before they are sent, while the windows can afford it. */
-  private static final long GATHER_MILLIS = 5;
+  private static final Duration GATHER = Duration.ofMillis(5);
 
   // How long a drained worker keeps trying: to have its results confirmed, and only to say goodbye.
   private static final long CONFIRM_NANOS = SECONDS.toNanos(15);
@@ -43,7 +43,7 @@ public final class WorkerEngine {
   private final WorkerSettings settings;
   private final Backlog backlog;
   private final HandlerPool handlers;
-  private final ScheduledThreadPoolExecutor control;
+  private final WheelTimer control;
   private final ExecutorService listening;
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
@@ -64,15 +64,16 @@ public final class WorkerEngine {
     backlog = new Backlog(settings.concurrency());
     handlers = new HandlerPool(settings, backlog, this::onResult);
     control =
-        new ScheduledThreadPoolExecutor(
-            1, settings.threads("worker", false), new ThreadPoolExecutor.DiscardPolicy());
+        WheelTimer.builder(directExecutor())
+            .threadFactory(settings.threads("worker", false))
+            .build();
     listening = Executors.newSingleThreadExecutor(settings.threads("acks", false));
   }
 
   public void start() {
     handlers.start();
     control.execute(this::discover);
-    control.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, MILLISECONDS);
+    control.repeat(TICK, this::tick);
   }
 
   /** Completes, on a thread that must not block, once every shard has had a Report. */
@@ -103,7 +104,7 @@ public final class WorkerEngine {
         (ring, failure) -> {
           if (failure == null) {
             link(ring);
-          } else if (!control.isShutdown()) {
+          } else if (!control.isClosed()) {
             ready.completeExceptionally(failure);
             discover();
           }
@@ -195,10 +196,10 @@ public final class WorkerEngine {
 
   private void pumpSoon() {
     synchronized (backlog) {
-      if (!pumpScheduled) {
+      if (!pumpScheduled && !control.isClosed()) {
         pumpScheduled = true;
         boolean gather = !stopping && backlog.isAhead(links.size());
-        control.schedule(this::scheduledPump, gather ? GATHER_MILLIS : 0, MILLISECONDS);
+        control.schedule(gather ? GATHER : Duration.ZERO, this::scheduledPump);
       }
     }
   }
@@ -223,7 +224,7 @@ public final class WorkerEngine {
   }
 
   private void pump() {
-    if (control.isShutdown()) {
+    if (control.isClosed()) {
       return;
     }
     long now = System.nanoTime();
@@ -264,7 +265,9 @@ public final class WorkerEngine {
   }
 
   private void end() {
-    control.shutdown();
+    synchronized (backlog) {
+      control.close();
+    }
     handlers.shutdown();
     if (discovery != null) {
       discovery.cancel(false);

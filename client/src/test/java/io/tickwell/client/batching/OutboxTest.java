@@ -30,51 +30,77 @@ class OutboxTest {
 
   private final Deadline deadline = Deadline.after(30, SECONDS);
   private ShardTable ring = ONE_SHARD;
-  private final Outbox outbox = new Outbox(() -> ring, Duration.ofSeconds(1));
+  private final List<Long> alarms = new ArrayList<>();
+  private final Outbox outbox = new Outbox(() -> ring, Duration.ofSeconds(1), alarms::add);
+  private long now;
   private int made;
 
   @Test
-  void loneCallsGoAtOnceAndTheRestMerge() {
-    List<Batch> first = outbox.add(List.of(add("a")));
-    assertThat(ids(first)).containsExactly("a");
-    assertThat(ids(outbox.add(List.of(add("b"))))).containsExactly("b");
-    assertThat(outbox.add(List.of(add("c")))).isEmpty();
-    assertThat(outbox.add(List.of(add("d")))).isEmpty();
+  void aLoneCallerNeverWaits() {
+    for (String id : List.of("a", "b", "c")) {
+      List<Batch> sent = send(List.of(add(id)));
+      assertThat(ids(sent)).containsExactly(id);
+      now += 1000;
+      assertThat(finish(sent.get(0))).isEmpty();
+    }
+    assertThat(alarms).isEmpty();
+  }
 
-    assertThat(ids(outbox.finished(first.get(0)))).containsExactly("c d");
+  @Test
+  void waitingCallsMergeWithThoseOfTheCallersJustAnswered() {
+    List<Batch> first = send(List.of(add("a"), add("b")));
+    assertThat(send(List.of(add("c")))).isEmpty();
+    now += 1000;
+
+    assertThat(finish(first.get(0))).isEmpty();
+    assertThat(send(List.of(add("d")))).isEmpty();
+    assertThat(ids(send(List.of(add("e"))))).containsExactly("c d e");
+  }
+
+  @Test
+  void callersThatDoNotComeBackCostHalfARoundTrip() {
+    List<Batch> first = send(List.of(add("a")));
+    assertThat(send(List.of(add("b")))).isEmpty();
+    now += 1000;
+
+    assertThat(finish(first.get(0))).isEmpty();
+    assertThat(alarms).containsExactly(500L);
+    assertThat(ids(outbox.alarmRang(now + 500))).containsExactly("b");
   }
 
   @Test
   void aCallWaitsForTheOneBeforeOnItsTaskAndHoldsUpNoOther() {
-    List<Batch> adding = outbox.add(List.of(add("a")));
-    assertThat(outbox.add(List.of(call(Operation.CANCEL, "a", 0, deadline)))).isEmpty();
-    assertThat(ids(outbox.add(List.of(call(Operation.CANCEL, "b", 0, deadline)))))
-        .containsExactly("b");
+    List<Batch> adding = send(List.of(add("a")));
+    assertThat(send(List.of(call(Operation.CANCEL, "a", 0, deadline)))).isEmpty();
+    List<Batch> cancelling = send(List.of(call(Operation.CANCEL, "b", 0, deadline)));
+    assertThat(ids(cancelling)).containsExactly("b");
+    assertThat(finish(cancelling.get(0))).isEmpty();
 
-    assertThat(ids(outbox.finished(adding.get(0)))).containsExactly("a");
+    assertThat(ids(finish(adding.get(0)))).containsExactly("a");
   }
 
   @Test
   void repeatedAddsOfOneTaskShareABatch() {
-    assertThat(ids(outbox.add(List.of(add("a"), add("b"), add("a"))))).containsExactly("a a b");
+    assertThat(ids(send(List.of(add("a"), add("b"), add("a"))))).containsExactly("a a b");
   }
 
   @Test
-  void splitsAtTheItemLimitAndSendsSixLargeBatchesAtMost() {
+  void splitsAtTheItemLimitAndSendsFiveLargeBatchesAtMost() {
     List<TaskCall> calls = IntStream.range(0, 75_000).mapToObj(i -> add("t" + i)).toList();
 
-    assertThat(outbox.add(calls))
+    assertThat(send(calls))
         .map(batch -> batch.calls().size())
-        .hasSize(6)
+        .hasSize(5)
         .containsOnly(Limits.BATCH_ITEMS);
   }
 
   @Test
   void anOldCallsDeadlineDoesNotCutANewOneShort() {
     Deadline later = deadline.offset(10, SECONDS);
-    List<Batch> batches = outbox.add(List.of(add("a"), call(Operation.ADD, "b", 0, later)));
+    List<Batch> first = send(List.of(add("a"), call(Operation.ADD, "b", 0, later)));
 
-    assertThat(batches).map(Batch::deadline).containsExactly(deadline, later);
+    assertThat(first).map(Batch::deadline).containsExactly(deadline);
+    assertThat(finish(first.get(0))).map(Batch::deadline).containsExactly(later);
   }
 
   @Property(tries = 200, seed = "1")
@@ -83,8 +109,12 @@ class OutboxTest {
     ring = null;
     Map<TaskKey, ArrayDeque<TaskCall>> expected = new HashMap<>();
     List<Batch> inFlight = new ArrayList<>();
-    for (int step = 0; step < 300 || !inFlight.isEmpty(); step++) {
-      if (step < 300 && (inFlight.isEmpty() || random.nextInt(5) < 3)) {
+    for (int step = 0; step < 300 || !inFlight.isEmpty() || !alarms.isEmpty(); step++) {
+      now += random.nextInt(1000);
+      if (!alarms.isEmpty() && (inFlight.isEmpty() || random.nextInt(4) == 0)) {
+        alarms.remove(0);
+        inFlight.addAll(outbox.alarmRang(now));
+      } else if (step < 300 && (inFlight.isEmpty() || random.nextInt(5) < 3)) {
         TaskCall call =
             call(
                 Operation.values()[Math.max(0, random.nextInt(6) - 3)],
@@ -92,15 +122,15 @@ class OutboxTest {
                 random.nextInt(3) == 0 ? Limits.PAYLOAD_BYTES : 0,
                 deadline.offset(step * 20L, MILLISECONDS));
         expected.computeIfAbsent(call.key, key -> new ArrayDeque<>()).add(call);
-        inFlight.addAll(outbox.add(List.of(call)));
+        inFlight.addAll(send(List.of(call)));
       } else {
         Batch batch = inFlight.remove(random.nextInt(inFlight.size()));
         if (batch.shard() == Batch.UNROUTED && random.nextBoolean()) {
           ring = FOUR_SHARDS;
-          inFlight.addAll(outbox.routed(batch));
+          inFlight.addAll(outbox.routed(batch, now));
         } else {
           batch.calls().forEach(call -> assertThat(expected.get(call.key).poll()).isSameAs(call));
-          inFlight.addAll(outbox.finished(batch));
+          inFlight.addAll(finish(batch));
         }
       }
       assertWellFormed(inFlight);
@@ -119,6 +149,14 @@ class OutboxTest {
         assertThat(batch.shard()).isIn(Batch.UNROUTED, FOUR_SHARDS.shardOf(call.key));
       }
     }
+  }
+
+  private List<Batch> send(List<TaskCall> calls) {
+    return outbox.add(calls, now);
+  }
+
+  private List<Batch> finish(Batch batch) {
+    return outbox.finished(batch, now);
   }
 
   private TaskCall add(String id) {
