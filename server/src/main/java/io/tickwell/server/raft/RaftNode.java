@@ -25,7 +25,6 @@ import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
-import org.apache.ratis.util.ExitUtils;
 
 /** The Ratis server that holds all of a node's groups. */
 public final class RaftNode implements Closeable {
@@ -48,7 +47,7 @@ public final class RaftNode implements Closeable {
       ReplicaSettings settings,
       Consumer<Throwable> onFailure)
       throws IOException {
-    ExitUtils.disableSystemExit();
+
     RaftProperties properties = RaftTuning.properties(storage, alone);
     server =
         RaftServer.newBuilder()

@@ -39,6 +39,7 @@ final class RaftTuning {
 
     // A metadata entry after each commit would double the syncs at low load.
     Log.setLogMetadataEnabled(properties, false);
+
     // The pause between attempts on a follower that is down.
     Rpc.setSleepTime(properties, millis(100));
     // A follower has one append at a time, so it needs no second thread to keep them in order.

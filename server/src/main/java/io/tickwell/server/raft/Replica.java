@@ -17,6 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.proto.RaftProtos.CommitInfoProto;
 import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftPeerId;
@@ -174,8 +175,8 @@ public final class Replica {
 
   private CompletableFuture<RaftClientReply> submit(LogEntry entry) {
     try {
-      return division
-          .getRaftServer()
+      // The server's method of this name would hand the call to another thread, and wait for it.
+      return ((RaftClientAsynchronousProtocol) division)
           .submitClientRequestAsync(
               RaftClientRequest.newBuilder()
                   .setClientId(clientId)

@@ -1,14 +1,13 @@
 package io.tickwell.server.raft;
 
+import io.tickwell.server.raft.transport.Heirs;
 import java.io.IOException;
-import java.util.Comparator;
 import java.util.List;
 import org.apache.ratis.proto.RaftProtos.FollowerInfoProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
 import org.apache.ratis.proto.RaftProtos.TermIndexProto;
-import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
@@ -20,7 +19,7 @@ import org.slf4j.LoggerFactory;
  * Stands for election as soon as the leader's silence has lasted the least election timeout.
  *
  * <p>Ratis looks only once per random timeout, so it can take twice the longest to notice. Here the
- * followers take turns in order of id, which avoids a split vote, and each first asks whether it
+ * followers take turns as {@link Heirs}, which avoids a split vote, and each first asks whether it
  * would win, so that one that is cut off disturbs nobody. If this fails, Ratis's own election
  * follows.
  */
@@ -52,12 +51,7 @@ final class Succession implements Runnable {
     if (leader == null || !division.getInfo().isFollower()) {
       return RaftTuning.ELECTION_MIN_MILLIS;
     }
-    List<RaftPeerId> heirs =
-        division.getRaftConf().getCurrentPeers().stream()
-            .map(RaftPeer::getId)
-            .filter(id -> !id.equals(leader))
-            .sorted(Comparator.comparing(RaftPeerId::toString))
-            .toList();
+    List<RaftPeerId> heirs = Heirs.of(leader, division.getRaftConf().getCurrentPeers());
     FollowerInfoProto follower = Roles.of(division.getInfo()).getFollowerInfo();
     long turn = RaftTuning.ELECTION_MIN_MILLIS + heirs.indexOf(division.getId()) * TURN_MILLIS;
     long silence = follower.getLeaderInfo().getLastRpcElapsedTimeMs();

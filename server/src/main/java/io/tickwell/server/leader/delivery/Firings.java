@@ -2,6 +2,7 @@ package io.tickwell.server.leader.delivery;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.protobuf.ByteString;
 import io.tickwell.protocol.TaskKey;
 import io.tickwell.protocol.Times;
 import io.tickwell.protocol.Token;
@@ -19,14 +20,15 @@ final class Firings {
     int attempt = record.getAttempts() + 1;
     Firing.Builder firing =
         Firing.newBuilder()
-            .setQueue(task.queue().name())
-            .setId(task.key().id())
+            .setQueueBytes(task.key().queueBytes())
+            .setIdBytes(task.key().idBytes())
             .setGeneration(record.getGeneration())
-            .setFiringId(firingId(task.key(), record))
+            .setFiringIdBytes(ByteString.copyFromUtf8(firingId(task.key(), record)))
             .setDueTime(Times.timestamp(record.getDueTime()))
             .setAttempt(attempt)
             .setRedelivered(attempt > 1 || task.isMarked())
-            .setToken(new Token(task.key(), record.getGeneration(), attempt, holder).encode());
+            .setTokenBytes(
+                new Token(task.key(), record.getGeneration(), attempt, holder).encodeToBytes());
     if (record.hasData()) {
       firing.setData(record.getData());
     } else if (record.hasText()) {

@@ -56,6 +56,6 @@ public final class TokenCalls {
                 reply.addStaleTokens(tokens.get(index));
               }
             })
-        .then(() -> state.journal().answer(tokens.size(), () -> caller.reply(reply.build())));
+        .then(() -> state.journal().answer(() -> caller.reply(reply.build())));
   }
 }

@@ -4,7 +4,6 @@ import io.tickwell.stored.v1.QueueRecord;
 import io.tickwell.stored.v1.TimeRange;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
@@ -13,10 +12,10 @@ import java.util.Set;
  */
 public final class Doubt {
   /** Tasks that were rewritten while in doubt, so that only their holds say so. */
-  final Set<LiveTask> pinned = new LinkedHashSet<>();
+  final TaskList pinned = new TaskList();
 
   /** Due tasks that wait for the reports. */
-  final Set<LiveTask> parked = new LinkedHashSet<>();
+  final TaskList parked = new TaskList();
 
   final Set<Long> awaited = new HashSet<>();
   final QueueRecord.Mark extent;

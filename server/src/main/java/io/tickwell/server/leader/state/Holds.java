@@ -10,11 +10,11 @@ import io.tickwell.replica.rows.RowReader;
 import io.tickwell.replica.rows.Table;
 import io.tickwell.stored.v1.HoldRecord;
 import io.tickwell.wheel.TimingWheel;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ public final class Holds {
   /** Every queue may have this many, however many the others have. */
   private static final int GUARANTEED = 256;
 
-  private final Map<Long, Set<LiveTask>> bySession = new HashMap<>();
+  private final Long2ObjectMap<TaskList> bySession = new Long2ObjectOpenHashMap<>();
   private final TimingWheel<Hold> expiries;
   private final Tasks tasks;
   private final Queues queues;
@@ -68,8 +68,9 @@ public final class Holds {
     return queue.held < GUARANTEED || (queue.held < limit / 2 && count < limit);
   }
 
-  public Set<LiveTask> of(long session) {
-    return bySession.getOrDefault(session, Set.of());
+  public Collection<LiveTask> of(long session) {
+    TaskList held = bySession.get(session);
+    return held == null ? List.of() : held;
   }
 
   /** Gives a ready task inside the permit to a session, with no log write. */
@@ -157,7 +158,7 @@ public final class Holds {
     if (hold.isInDoubt()) {
       task.queue().doubt().pinned.add(task);
     } else if (!hold.isPull()) {
-      bySession.computeIfAbsent(holder, unused -> new LinkedHashSet<>()).add(task);
+      bySession.computeIfAbsent(holder, unused -> new TaskList()).add(task);
     }
     return hold;
   }
@@ -169,7 +170,7 @@ public final class Holds {
     } else if (hold.isPull()) {
       expiries.cancel(hold);
     } else {
-      Set<LiveTask> held = of(hold.holder);
+      TaskList held = bySession.get(hold.holder);
       if (held.remove(hold.task) && held.isEmpty()) {
         bySession.remove(hold.holder);
       }

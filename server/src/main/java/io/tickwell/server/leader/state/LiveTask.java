@@ -36,6 +36,11 @@ public final class LiveTask extends WheelEntry {
   /** The memory charged to its queue while it is in the wheel or due; otherwise zero. */
   int chargedBytes;
 
+  // Its place among the due, the held or the doubted tasks.
+  @Nullable TaskList list;
+  @Nullable LiveTask previous;
+  @Nullable LiveTask next;
+
   LiveTask(TaskKey key, QueueState queue) {
     this.key = key;
     this.queue = queue;
@@ -139,17 +144,5 @@ public final class LiveTask extends WheelEntry {
 
   IndexEntry position() {
     return new IndexEntry(slot, key);
-  }
-
-  /** There is one object for each id. */
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  /** Cheaper than a first identity hash. */
-  @Override
-  public int hashCode() {
-    return key.hashCode();
   }
 }

@@ -14,27 +14,29 @@ final class Pacing {
   private static final int FIRING_BURST = 4;
 
   private static final long FIRING_MEMORY = 20_000;
-  private static final long GATHER_PER_ITEM = 40;
+  private static final long GATHER_PER_CALL = 40;
   private static final long LONGEST_GATHER = 40_000;
 
-  /** Tasks fall on shards by chance, so the same callers bring a few more or fewer each time. */
+  /**
+   * Tasks fall on shards by chance, so the same callers bring a few more or fewer calls each time.
+   */
   private static final double ENOUGH = 0.85;
 
   private long sentAt = -LAZY_GAP;
   private long firingAllowedAt;
   private long firingUntil;
   private long gatherUntil;
-  private int expectedItems;
+  private int expectedCalls;
 
-  /** When an entry that answers calls about this many tasks may go. */
-  long sendAt(Urgency urgency, int items) {
+  /** When an entry that answers this many calls may go. */
+  long sendAt(Urgency urgency, int calls) {
     return switch (urgency) {
       case NONE -> Long.MAX_VALUE;
       case LAZY -> sentAt + LAZY_GAP;
       case CALL ->
           Math.max(
               Math.min(firingAllowedAt, firingUntil),
-              items < ENOUGH * expectedItems ? gatherUntil : 0);
+              calls < ENOUGH * expectedCalls ? gatherUntil : 0);
       case FIRING -> 0;
     };
   }
@@ -49,10 +51,10 @@ final class Pacing {
    * Callers that were just answered tend to call again at once. Waiting a little for them makes one
    * entry serve where two or three would.
    */
-  void committed(long now, int answeredItems, int waitingItems) {
-    expectedItems = answeredItems + waitingItems;
+  void committed(long now, int answeredCalls, int waitingCalls) {
+    expectedCalls = answeredCalls + waitingCalls;
     gatherUntil =
-        now + Math.min(2 * (now - sentAt) + GATHER_PER_ITEM * answeredItems, LONGEST_GATHER);
+        now + Math.min(2 * (now - sentAt) + GATHER_PER_CALL * answeredCalls, LONGEST_GATHER);
   }
 
   void fired(long now) {

@@ -20,6 +20,9 @@ public final class Pager {
   /** Due tasks load beyond the share up to this, so that a queue with no share still moves. */
   private static final int DUE_BYTES = 64 * 1024;
 
+  /** With this much due and waiting, more would only give the garbage collector work. */
+  private static final int ENOUGH_DUE_BYTES = 1 << 20;
+
   private static final int SLICE_BYTES = 512 * 1024;
   private static final int MOST_INDEX_ENTRIES = 2048;
 
@@ -76,7 +79,9 @@ public final class Pager {
 
   private boolean step(QueueState queue) {
     long next = queue.unloadedFrom();
-    if (next > time.millis() + LEAD_MILLIS) {
+    // Tasks in doubt do not count as waiting, since the ones behind them must fire on time.
+    boolean enough = queue.dueBytes >= ENOUGH_DUE_BYTES && !queue.doubt().isOpen();
+    if (enough || next > time.millis() + LEAD_MILLIS) {
       return false;
     }
     if (queue.hotBytes >= queues.shareOf(queue)) {

@@ -24,7 +24,7 @@ public final class QueueState extends WheelEntry {
   final Set<Long> sessions = new LinkedHashSet<>();
 
   /** Due tasks that wait for a worker, oldest first. */
-  final Set<LiveTask> ready = new LinkedHashSet<>();
+  final TaskList ready = new TaskList();
 
   /** Every pending task before this position is in memory, or in {@link #ahead}. */
   IndexEntry cursor = IndexEntry.startOf(IndexSlot.pending(0));
@@ -80,7 +80,7 @@ public final class QueueState extends WheelEntry {
   }
 
   public @Nullable LiveTask firstReady() {
-    return ready.isEmpty() ? null : ready.iterator().next();
+    return ready.first();
   }
 
   public boolean hasDue() {

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import io.tickwell.wheel.TimingWheel;
-import java.util.List;
 
 /**
  * The hot tasks: those that are committed, pending, not held and in memory. Each waits in the wheel
@@ -12,7 +11,7 @@ import java.util.List;
  */
 public final class Schedule {
   /** A task's objects and map entries, apart from its key and record. */
-  private static final int OVERHEAD_BYTES = 380;
+  private static final int OVERHEAD_BYTES = 340;
 
   private final TimingWheel<LiveTask> wheel;
   private final TimingWheel<QueueState> alarms;
@@ -41,11 +40,9 @@ public final class Schedule {
   public void stopAwaiting(QueueState queue, long session) {
     Doubt doubt = queue.doubt();
     if (doubt.awaited.remove(session) && !doubt.isOpen()) {
-      List<LiveTask> later = List.copyOf(queue.ready);
-      queue.ready.clear();
-      queue.ready.addAll(doubt.parked);
-      queue.ready.addAll(later);
-      doubt.parked.clear();
+      // Those that were in doubt are older, and go first.
+      queue.ready.moveTo(doubt.parked);
+      doubt.parked.moveTo(queue.ready);
       queues.wake(queue);
     }
   }

@@ -60,7 +60,7 @@ public final class TaskCalls {
       if (queue.exists()) {
         reply.setCounts(queue.counts(state.time().millis()));
       }
-      state.journal().answer(1, () -> caller.reply(reply.build()));
+      state.journal().answer(() -> caller.reply(reply.build()));
       return true;
     };
   }

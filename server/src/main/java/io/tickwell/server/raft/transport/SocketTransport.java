@@ -9,6 +9,9 @@ import org.apache.ratis.rpc.RpcType;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.server.ServerFactory;
+import org.apache.ratis.server.leader.FollowerInfo;
+import org.apache.ratis.server.leader.LeaderState;
+import org.apache.ratis.server.leader.LogAppender;
 
 /**
  * Plugs {@link SocketRpc} into Ratis, which finds this class by name.
@@ -46,6 +49,13 @@ public final class SocketTransport implements RpcType {
             server,
             parameters.getNonNull(LISTEN, HostAndPort.class),
             parameters.getNonNull(GATEKEEPER, Gatekeeper.class));
+      }
+
+      @Override
+      public LogAppender newLogAppender(
+          RaftServer.Division division, LeaderState leader, FollowerInfo follower) {
+        return LogAppender.newLogAppenderDefault(
+            division, new SpareFollower(division, leader), follower);
       }
 
       @Override
