@@ -63,7 +63,7 @@ final class Snapshots implements StateMachineStorage {
         Files.copy(file, copy);
       }
     }
-    if (snapshot != null && !Files.exists(target.resolve("CURRENT"))) {
+    if (snapshot != null && !(snapshot.has("CURRENT") && snapshot.has("MANIFEST-"))) {
       throw new DamageException("the snapshot " + snapshot.directory + " has lost a file");
     }
     RocksRows database = new RocksRows(target, settings);
@@ -180,6 +180,10 @@ final class Snapshots implements StateMachineStorage {
     public List<FileInfo> getFiles() {
       lastReadNanos = System.nanoTime();
       return super.getFiles();
+    }
+
+    boolean has(String prefix) {
+      return paths.stream().anyMatch(path -> path.getFileName().toString().startsWith(prefix));
     }
 
     boolean isInTransfer() {

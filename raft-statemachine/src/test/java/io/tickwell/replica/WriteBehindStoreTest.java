@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.io.MoreFiles;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.BytesValue;
 import io.tickwell.protocol.TaskKey;
+import io.tickwell.replica.disk.DamageException;
 import io.tickwell.replica.disk.Directories;
 import io.tickwell.replica.disk.RocksSettings;
 import io.tickwell.replica.memory.LayeredRows;
@@ -19,11 +23,15 @@ import io.tickwell.stored.v1.LogEntry;
 import io.tickwell.stored.v1.Progress;
 import io.tickwell.stored.v1.TaskRecord;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +39,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -132,6 +141,45 @@ class WriteBehindStoreTest {
           .until(() -> !dueTimes(replica.rows()).containsKey(TaskKey.of("a", "lapses")));
       assertThat(dueTimes(replica.rows()))
           .containsOnlyKeys(TaskKey.of("a", "returns"), TaskKey.of("a", "later"));
+    }
+  }
+
+  @Test
+  void aCorruptRowIsDamageAndNotAnAbsentRow() throws Exception {
+    try (Fixture replica = new Fixture(1)) {
+      byte[] key = Table.CATALOG.key("row");
+      byte[] noise = new byte[1 << 20];
+      new Random(1).nextBytes(noise);
+      RowBatch batch = new RowBatch();
+      batch.put(key, BytesValue.of(ByteString.copyFrom(noise)));
+      replica.append(batch, 0);
+      replica.restart();
+      Path table =
+          Collections.max(
+              MoreFiles.listFiles(replica.directory.resolve("rows")),
+              Comparator.comparingLong(file -> file.toFile().length()));
+      try (FileChannel file = FileChannel.open(table, StandardOpenOption.WRITE)) {
+        file.write(ByteBuffer.allocate(8), noise.length / 2);
+      }
+
+      assertThatThrownBy(() -> replica.rows().get(key)).hasCauseInstanceOf(DamageException.class);
+      assertThat(replica.directory.resolve(DamageException.MARKER)).exists();
+    }
+  }
+
+  @Test
+  void aSnapshotWithoutItsManifestIsDamaged() throws Exception {
+    try (Fixture replica = new Fixture(1)) {
+      replica.append(put("t", 0), 0);
+      replica.restart();
+      replica.store.close();
+      try (Stream<Path> files = Files.walk(replica.directory.resolve("snapshots"))) {
+        for (Path file : files.filter(path -> path.toString().contains("MANIFEST-")).toList()) {
+          Files.delete(file);
+        }
+      }
+
+      assertThatThrownBy(replica::open).isInstanceOf(DamageException.class);
     }
   }
 

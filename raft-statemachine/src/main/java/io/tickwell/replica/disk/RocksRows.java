@@ -99,9 +99,17 @@ public final class RocksRows implements RowReader, AutoCloseable {
     return progress;
   }
 
+  /** One at a time, because RocksDB's multiGetAsList gives null for a row that it cannot read. */
   @Override
   public List<byte @Nullable []> get(List<byte[]> keys) {
-    return whileOpen(() -> database.multiGetAsList(keys));
+    return whileOpen(
+        () -> {
+          List<byte @Nullable []> values = new ArrayList<>(keys.size());
+          for (byte[] key : keys) {
+            values.add(database.get(key));
+          }
+          return values;
+        });
   }
 
   @Override
