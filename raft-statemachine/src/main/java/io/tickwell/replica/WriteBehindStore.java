@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.tickwell.replica.disk.FilteredRows;
 import io.tickwell.replica.disk.RocksRows;
 import io.tickwell.replica.memory.LayeredRows;
 import io.tickwell.stored.v1.LogEntry;
@@ -40,6 +41,7 @@ final class WriteBehindStore implements AutoCloseable {
   private final LongConsumer purgeLog;
   private final Consumer<Throwable> onFailure;
   private final RocksRows database;
+  private final FilteredRows filtered;
   private final LayeredRows rows;
   private final ScheduledExecutorService background =
       Executors.newSingleThreadScheduledExecutor(threads("tickwell-flush"));
@@ -54,6 +56,7 @@ final class WriteBehindStore implements AutoCloseable {
   private long obsoleteBytes;
   private long checkpointedBytes;
   private long lastSeenIndex;
+  private boolean improving;
 
   WriteBehindStore(
       Path directory,
@@ -67,7 +70,8 @@ final class WriteBehindStore implements AutoCloseable {
     this.purgeLog = purgeLog;
     this.onFailure = onFailure;
     database = snapshots.openLatest(directory, settings.rocks());
-    rows = new LayeredRows(database, database.progress());
+    filtered = new FilteredRows(database, settings.filterBytes());
+    rows = new LayeredRows(filtered, database.progress());
     checkpointedBytes = database.bytes();
     background.scheduleWithFixedDelay(() -> guarded(this::tidy), 1, 1, SECONDS);
     background.scheduleWithFixedDelay(
@@ -107,7 +111,7 @@ final class WriteBehindStore implements AutoCloseable {
   }
 
   private void flush(LayeredRows.Frozen layer) throws IOException {
-    database.write(layer);
+    filtered.write(layer);
     obsoleteBytes += layer.layer().obsoleteBytes();
     rows.dropFrozen();
     synchronized (this) {
@@ -123,7 +127,23 @@ final class WriteBehindStore implements AutoCloseable {
     purgeLog.accept(snapshots.purgeableIndex(false));
   }
 
+  /** In steps, between which flushes get their turn. */
+  private synchronized void improveFilterSoon() {
+    if (!closed && !improving) {
+      improving = true;
+      background.execute(() -> guarded(this::improveFilter));
+    }
+  }
+
+  private void improveFilter() {
+    improving = false;
+    if (filtered.improve()) {
+      improveFilterSoon();
+    }
+  }
+
   private void tidy() throws IOException {
+    improveFilterSoon();
     snapshots.deleteOld();
     for (int list = 0, freed = 1; list < LAPSE_LISTS_PER_SECOND && freed >= 0; list++) {
       freed = database.sweep(rows.progress().getAge());

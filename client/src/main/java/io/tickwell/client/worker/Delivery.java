@@ -24,7 +24,12 @@ public final class Delivery {
     this.firing = firing;
     this.shard = shard;
     this.receivedAt = receivedAt;
-    bytes = firing.getSerializedSize() + OVERHEAD_BYTES;
+    // Measuring a message encodes each of its strings, so the usual kind is estimated.
+    bytes =
+        OVERHEAD_BYTES
+            + (firing.getHeadersCount() > 0 || firing.hasText()
+                ? firing.getSerializedSize()
+                : firing.getData().size() + 2 * firing.getToken().length());
   }
 
   public Firing firing() {

@@ -99,14 +99,16 @@ public final class RocksRows implements RowReader, AutoCloseable {
     return progress;
   }
 
-  /** One at a time, because RocksDB's multiGetAsList gives null for a row that it cannot read. */
   @Override
   public List<byte @Nullable []> get(List<byte[]> keys) {
     return whileOpen(
         () -> {
-          List<byte @Nullable []> values = new ArrayList<>(keys.size());
-          for (byte[] key : keys) {
-            values.add(database.get(key));
+          List<byte @Nullable []> values = new ArrayList<>(database.multiGetAsList(keys));
+          for (int i = 0; i < keys.size(); i++) {
+            if (values.get(i) == null) {
+              // multiGetAsList also gives null for a row that it cannot read. This throws.
+              values.set(i, database.get(keys.get(i)));
+            }
           }
           return values;
         });
@@ -117,7 +119,7 @@ public final class RocksRows implements RowReader, AutoCloseable {
     NavigableMap<byte[], byte[]> found = new TreeMap<>(Arrays::compareUnsigned);
     byte[] from = {table.prefix()};
     byte[] end = {(byte) (table.prefix() + 1)};
-    scan(rows, from, end, Integer.MAX_VALUE, row -> found.put(row.key(), row.value()));
+    scan(rows, from, end, Integer.MAX_VALUE, true, row -> found.put(row.key(), row.value()));
     return found;
   }
 
@@ -125,8 +127,26 @@ public final class RocksRows implements RowReader, AutoCloseable {
   public List<IndexEntry> index(String queue, IndexEntry from, long endSlot, int limit) {
     List<IndexEntry> found = new ArrayList<>();
     byte[] end = IndexKeys.of(queue, IndexEntry.startOf(endSlot));
-    scan(index, IndexKeys.of(queue, from), end, limit, at -> found.add(IndexKeys.decode(at.key())));
+    scan(
+        index,
+        IndexKeys.of(queue, from),
+        end,
+        limit,
+        true,
+        at -> found.add(IndexKeys.decode(at.key())));
     return found;
+  }
+
+  /** The first of the rows' keys from this one on. Reading them leaves the cache as it is. */
+  List<byte[]> keys(byte[] from, int limit) {
+    List<byte[]> found = new ArrayList<>();
+    scan(rows, from, new byte[] {-1}, limit, false, row -> found.add(row.key()));
+    return found;
+  }
+
+  /** Roughly how many rows there are. */
+  long rowCount() {
+    return whileOpen(() -> database.getLongProperty(rows, "rocksdb.estimate-num-keys"));
   }
 
   /** Adds a layer as two ready-sorted files, which skips RocksDB's own memtables. */
@@ -153,7 +173,7 @@ public final class RocksRows implements RowReader, AutoCloseable {
   public int sweep(long age) {
     NavigableMap<byte[], byte[]> due = new TreeMap<>(Arrays::compareUnsigned);
     byte[] end = IndexKeys.lapseList(age + 1, 0, 0);
-    scan(index, sweptTo, end, 1, list -> due.put(list.key(), list.value()));
+    scan(index, sweptTo, end, 1, false, list -> due.put(list.key(), list.value()));
     if (due.isEmpty()) {
       // A layer written later may hold lists that are already due.
       sweptTo = IndexKeys.lapseList(0, 0, 0);
@@ -263,12 +283,18 @@ public final class RocksRows implements RowReader, AutoCloseable {
   }
 
   private void scan(
-      ColumnFamilyHandle family, byte[] from, byte[] end, int limit, Consumer<RocksIterator> each) {
+      ColumnFamilyHandle family,
+      byte[] from,
+      byte[] end,
+      int limit,
+      boolean cache,
+      Consumer<RocksIterator> each) {
     whileOpen(
         () -> {
           // The bound keeps the iterator from walking over tombstones beyond the range.
           try (Slice bound = new Slice(end);
-              ReadOptions options = new ReadOptions().setIterateUpperBound(bound);
+              ReadOptions options =
+                  new ReadOptions().setIterateUpperBound(bound).setFillCache(cache);
               RocksIterator iterator = database.newIterator(family, options)) {
             iterator.seek(from);
             for (int count = 0; count < limit && iterator.isValid(); count++) {

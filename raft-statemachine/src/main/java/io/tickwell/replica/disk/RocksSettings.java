@@ -41,7 +41,7 @@ public final class RocksSettings implements AutoCloseable {
         .loadLibrary(Files.createDirectories(libraryDirectory).toAbsolutePath().toString());
     RocksDB.loadLibrary();
     cache = new LRUCache(cacheBytes, 3, false, 0.6);
-    filter = new BloomFilter(14);
+    filter = new BloomFilter(10);
     compaction = new CompactionOptionsUniversal().setMaxSizeAmplificationPercent(200);
     database =
         new DBOptions()
