@@ -30,7 +30,9 @@ final class Quota {
         throw new RejectedExecutionException(
             "the timer is full: it has its maxPending of " + maxPending + " timers");
       }
-      if ((found >>> Integer.SIZE) + (int) found >= (long) maxPending + SPARE_UNCOLLECTED) {
+      // Below zero for a moment if the owner collects an entry before its cancel is counted.
+      long uncollected = found >> Integer.SIZE;
+      if (uncollected + (int) found >= (long) maxPending + SPARE_UNCOLLECTED) {
         throw new RejectedExecutionException(
             "the timer's thread is not collecting cancelled timers; a callback may be blocking it");
       }
