@@ -12,6 +12,23 @@
       <directoryMode>0755</directoryMode>
       <fileMode>0644</fileMode>
     </dependencySet>
+    <!-- On other platforms, each start unpacks RocksDB's library into the data directory. -->
+    <dependencySet>
+      <outputDirectory>lib/native</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.rocksdb:rocksdbjni</include>
+      </includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>librocksdbjni-linux64.so</include>
+          <include>librocksdbjni-linux-aarch64.so</include>
+        </includes>
+      </unpackOptions>
+      <directoryMode>0755</directoryMode>
+      <fileMode>0644</fileMode>
+    </dependencySet>
   </dependencySets>
   <files>
     <file>
@@ -22,6 +39,11 @@
     </file>
     <file>
       <source>src/main/distribution/bin/tickwell</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/main/distribution/bin/tickwell-archive</source>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
