@@ -4,10 +4,14 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lock-free queue from any thread to the owner thread. It links the entries themselves, so it
- * allocates nothing, and the owner takes all of them in one step. {@link Quota} bounds it.
+ * Lock-free queues from any thread to the owner thread, which takes all that one holds in a single
+ * step. {@link Quota} bounds them.
  */
 final class Inbox {
+  /** Old entries lie all over the heap, so a list linked through them would be slow to follow. */
+  record Cancel(TimerEntry entry, @Nullable Cancel older) {}
+
+  private final AtomicReference<@Nullable Cancel> newestCancel = new AtomicReference<>();
   private final AtomicReference<@Nullable TimerEntry> newest = new AtomicReference<>();
 
   void add(TimerEntry entry) {
@@ -31,7 +35,19 @@ final class Inbox {
     return oldest;
   }
 
+  void addCancel(TimerEntry entry) {
+    Cancel older;
+    do {
+      older = newestCancel.get();
+    } while (!newestCancel.compareAndSet(older, new Cancel(entry, older)));
+  }
+
+  /** Returns the newest cancel, with the others linked behind it. */
+  @Nullable Cancel takeCancels() {
+    return newestCancel.getAndSet(null);
+  }
+
   boolean isEmpty() {
-    return newest.get() == null;
+    return newest.get() == null && newestCancel.get() == null;
   }
 }

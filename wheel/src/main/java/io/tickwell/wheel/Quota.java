@@ -11,10 +11,11 @@ final class Quota {
   /** How many empty entries may wait, beyond those that cancelling every timer would leave. */
   static final int SPARE_UNCOLLECTED = 1 << 22;
 
-  private static final long ONE_UNCOLLECTED = 1L << Integer.SIZE;
-
-  /** Pending timers in the low half and uncollected ones in the high, so a cancel is one step. */
-  private final AtomicLong counts = new AtomicLong();
+  // Totals since the start. Only the owner thread writes the last two, which is cheaper.
+  private final AtomicLong admitted = new AtomicLong();
+  private final AtomicLong cancelled = new AtomicLong();
+  private final AtomicLong finished = new AtomicLong();
+  private final AtomicLong collected = new AtomicLong();
 
   private final int maxPending;
 
@@ -25,33 +26,34 @@ final class Quota {
   void admit() {
     long found;
     do {
-      found = counts.get();
-      if ((int) found == maxPending) {
+      // Read first, so that a race cannot make the timer look fuller than it was.
+      found = admitted.get();
+      long unfinished = found - finished.get();
+      if (unfinished - cancelled.get() >= maxPending) {
         throw new RejectedExecutionException(
             "the timer is full: it has its maxPending of " + maxPending + " timers");
       }
-      // Below zero for a moment if the owner collects an entry before its cancel is counted.
-      long uncollected = found >> Integer.SIZE;
-      if (uncollected + (int) found >= (long) maxPending + SPARE_UNCOLLECTED) {
+      if (unfinished - collected.get() >= (long) maxPending + SPARE_UNCOLLECTED) {
         throw new RejectedExecutionException(
             "the timer's thread is not collecting cancelled timers; a callback may be blocking it");
       }
-    } while (!counts.compareAndSet(found, found + 1));
-  }
-
-  void finished() {
-    counts.decrementAndGet();
+    } while (!admitted.compareAndSet(found, found + 1));
   }
 
   void cancelled() {
-    counts.addAndGet(ONE_UNCOLLECTED - 1);
+    cancelled.incrementAndGet();
+  }
+
+  void finished() {
+    finished.setRelease(finished.getPlain() + 1);
   }
 
   void collected(int count) {
-    counts.addAndGet(-count * ONE_UNCOLLECTED);
+    collected.setRelease(collected.getPlain() + count);
   }
 
   int pending() {
-    return (int) counts.get();
+    long ended = finished.get() + cancelled.get();
+    return (int) Math.min(admitted.get() - ended, maxPending);
   }
 }

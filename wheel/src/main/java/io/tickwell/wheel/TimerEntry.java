@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * QUEUED --&gt; ARMED       the owner thread takes it from the inbox into the wheel
  * ARMED  --&gt; QUEUED      a repeating timer expires; it returns to the inbox after its run
  * either --&gt; FINISHED    the owner thread expires or abandons it
- * either --&gt; CANCELLED   any thread cancels it; if ARMED, it goes through the inbox once more
+ * either --&gt; CANCELLED   any thread cancels it; if ARMED, the inbox gets a cancel for it
  * </pre>
  *
- * <p>So an entry is never in the inbox twice, and a cancelled one comes out of it exactly once.
+ * <p>So the owner thread collects a cancelled entry from the inbox exactly once.
  */
 final class TimerEntry extends WheelEntry implements TimerHandle {
   private static final int QUEUED = 0;

@@ -3,13 +3,14 @@ package io.tickwell.wheel;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 
 /** Carries timers from any thread to the one that owns the wheel, and from there to an executor. */
 final class TimerLoop {
@@ -17,11 +18,9 @@ final class TimerLoop {
   private static final Duration DOZE = Duration.ofMillis(4);
 
   /** How much of a burst expires between two looks at the inbox. */
-  private static final int BUDGET = 4096;
+  private static final int BUDGET = 512;
 
-  private final TimingWheel<TimerEntry> wheel = new TimingWheel<>(0);
   private final Inbox inbox = new Inbox();
-  private final Consumer<TimerEntry> expire = this::expire;
   private final TickClock clock;
   private final Quota quota;
   private final Executor executor;
@@ -65,7 +64,7 @@ final class TimerLoop {
   void cancelled(TimerEntry entry, boolean wasArmed) {
     quota.cancelled();
     if (wasArmed) {
-      inbox.add(entry);
+      inbox.addCancel(entry);
       owner.needBy(OwnerThread.SOME_TIME);
     }
   }
@@ -81,6 +80,9 @@ final class TimerLoop {
   }
 
   private void run() {
+    // Made here, so that it shares no cache line with what senders read. It is empty at the end.
+    TimingWheel<TimerEntry> wheel = new TimingWheel<>(0);
+    List<TimerEntry> due = new ArrayList<>();
     long idleUntil = clock.deadlineAfter(keepAlive);
     while (true) {
       long nextLook = clock.deadlineAfter(DOZE);
@@ -88,8 +90,9 @@ final class TimerLoop {
       boolean closing = closed;
       // Read before the inbox, so that what is sent meanwhile is not overtaken by a later deadline.
       long now = closing ? Long.MAX_VALUE : clock.now();
-      boolean received = receive();
-      boolean worked = wheel.advance(now, BUDGET, expire) > 0;
+      boolean received = receive(wheel);
+      boolean worked = wheel.advance(now, BUDGET, due::add) > 0;
+      expireAll(due);
       if (received || worked) {
         idleUntil = clock.deadlineAfter(keepAlive);
       }
@@ -117,21 +120,24 @@ final class TimerLoop {
   }
 
   /** Empties the inbox, and returns whether anything was in it. */
-  private boolean receive() {
+  private boolean receive(TimingWheel<TimerEntry> wheel) {
     TimerEntry entry = inbox.takeAll();
-    if (entry == null) {
+    int collected = 0;
+    for (Inbox.Cancel cancel = inbox.takeCancels(); cancel != null; cancel = cancel.older()) {
+      wheel.cancel(cancel.entry());
+      collected++;
+    }
+    if (entry == null && collected == 0) {
       return false;
     }
-    int collected = 0;
     while (entry != null) {
-      // Once it is armed, a cancel may link the entry into the inbox again.
+
       TimerEntry following = entry.next;
       entry.next = null;
       if (!entry.arm()) {
-        wheel.cancel(entry);
         collected++;
       } else if (entry.deadline == TickClock.AT_ONCE) {
-        expire(entry);
+        finish(entry);
       } else {
         wheel.schedule(entry, entry.deadline);
       }
@@ -141,13 +147,24 @@ final class TimerLoop {
     return true;
   }
 
-  private void expire(TimerEntry entry) {
-    if (entry.action instanceof Repetition repetition && !closed) {
-      if (entry.disarm()) {
-        repeat(entry, repetition);
-      }
-      return;
+  private void expireAll(List<TimerEntry> due) {
+    // Looking at all the actions first lets their cache misses overlap.
+    boolean anyRepeats = false;
+    for (int i = 0; i < due.size(); i++) {
+      anyRepeats |= due.get(i).action instanceof Repetition;
     }
+    for (int i = 0; i < due.size(); i++) {
+      TimerEntry entry = due.get(i);
+      if (anyRepeats && entry.action instanceof Repetition repetition && !closed) {
+        repeat(entry, repetition);
+      } else {
+        finish(entry);
+      }
+    }
+    due.clear();
+  }
+
+  private void finish(TimerEntry entry) {
     Runnable action = entry.finish();
     if (action == null) {
       return;
@@ -161,6 +178,9 @@ final class TimerLoop {
   }
 
   private void repeat(TimerEntry entry, Repetition repetition) {
+    if (!entry.disarm()) {
+      return;
+    }
     // An executor that runs it here throws both for a refusal and for the callback's own failure.
     AtomicBoolean resent = new AtomicBoolean();
     Runnable resend =

@@ -2,6 +2,7 @@ package io.tickwell.wheel;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.BitSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -11,21 +12,21 @@ import org.jspecify.annotations.Nullable;
  *
  * <h2>Example</h2>
  *
- * <p>Read a tick as digits in base 64. Each digit has a level of 64 slots. An entry waits at the
+ * <p>Read a tick as digits in base 256. Each digit has a level of 256 slots. An entry waits at the
  * highest digit in which its deadline differs from the wheel's cursor, in the slot that this digit
- * of the deadline names. With the cursor at 100, whose digits are (0, 1, 36):
+ * of the deadline names. With the cursor at 100, whose digits are (0, 0, 100):
  *
  * <pre>
- * deadline  digits       waits in          which is reached at
- *      110  (0,  1, 46)  level 0, slot 46    110
- *      200  (0,  3,  8)  level 1, slot  3    192
- *     5000  (1, 14,  8)  level 2, slot  1   4096
+ * deadline  digits         waits in           which is reached at
+ *      110  (0,  0, 110)   level 0, slot 110     110
+ *      800  (0,  3,  32)   level 1, slot   3     768
+ *    70000  (1, 17, 112)   level 2, slot   1   65536
  * </pre>
  *
- * <p>{@code advance(199, ...)} jumps to 110 and expires the first entry. It then jumps to 192 and
- * <em>cascades</em> the second: placed again from there, it lands in level 0, slot 8, to expire at
- * 200. The third will cascade at 4096 and at 4992. A bitmap of each level's occupied slots gives
- * the next jump, so empty time costs nothing.
+ * <p>{@code advance(799, ...)} jumps to 110 and expires the first entry. It then jumps to 768 and
+ * <em>cascades</em> the second: placed again from there, it lands in level 0, slot 32, to expire at
+ * 800. The third will cascade at 65536 and at 69888. A bitmap of the occupied slots gives the next
+ * jump, so empty time costs nothing.
  *
  * <h2>Order</h2>
  *
@@ -41,14 +42,13 @@ import org.jspecify.annotations.Nullable;
  * for arrays of entries, never for a tick or a single entry.
  */
 public final class TimingWheel<T extends WheelEntry> {
-  private static final int DIGIT_BITS = 6;
+  private static final int DIGIT_BITS = 8;
   private static final int SLOTS = 1 << DIGIT_BITS;
-  private static final int LEVELS = 11;
+  private static final int LEVELS = 8;
 
   private final @Nullable Bucket[] buckets = new Bucket[LEVELS * SLOTS];
-  private final long[] occupiedSlots = new long[LEVELS];
+  private final BitSet occupied = new BitSet(LEVELS * SLOTS);
   private final OverdueHeap overdue = new OverdueHeap(this);
-  private int occupiedLevels;
 
   /** Deadlines in the buckets are at or after it, and those in the heap before it. */
   private long cursor;
@@ -178,9 +178,7 @@ public final class TimingWheel<T extends WheelEntry> {
 
   /** A cascade ends before anything under it expires, as it may still hold an earlier deadline. */
   private Bucket nextBucket() {
-    int level = cascadingLevel > 0 ? cascadingLevel : Integer.numberOfTrailingZeros(occupiedLevels);
-    int slot = Long.numberOfTrailingZeros(occupiedSlots[level]);
-    return requireNonNull(buckets[level * SLOTS + slot]);
+    return requireNonNull(buckets[occupied.nextSetBit(cascadingLevel * SLOTS)]);
   }
 
   private long startOf(Bucket bucket) {
@@ -201,8 +199,7 @@ public final class TimingWheel<T extends WheelEntry> {
       buckets[level * SLOTS + slot] = bucket;
     }
     if (bucket.isEmpty()) {
-      occupiedSlots[level] |= 1L << slot;
-      occupiedLevels |= 1 << level;
+      occupied.set(level * SLOTS + slot);
     }
     bucket.add(entry);
   }
@@ -212,10 +209,7 @@ public final class TimingWheel<T extends WheelEntry> {
       if (bucket.level == cascadingLevel && startOf(bucket) == cursor) {
         cascadingLevel = 0;
       }
-      occupiedSlots[bucket.level] &= ~(1L << bucket.slot);
-      if (occupiedSlots[bucket.level] == 0) {
-        occupiedLevels &= ~(1 << bucket.level);
-      }
+      occupied.clear(bucket.level * SLOTS + bucket.slot);
     }
   }
 

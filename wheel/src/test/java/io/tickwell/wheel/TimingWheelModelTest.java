@@ -25,7 +25,7 @@ class TimingWheelModelTest {
   @Property(tries = 200, seed = "2")
   void agreesWithAHeapWhenManyEntriesShareATick(
       @ForAll long seed, @ForAll @IntRange(min = 1, max = 13) int spanBits) {
-    // Just short of a boundary of four levels, so that crowded slots cascade.
+    // Just short of a boundary of three levels, so that crowded slots cascade.
     new History(seed, (1 << 24) - 20, spanBits, 200).run(1_000);
   }
 

@@ -23,32 +23,32 @@ class TimingWheelTest {
 
   @Test
   void followsTheDocumentedExample() {
-    Stream.of(5000, 200, 110).forEach(this::schedule);
+    Stream.of(70_000, 800, 110).forEach(this::schedule);
     List<Long> stops = new ArrayList<>();
     while (wheel.size() > 0) {
       stops.add(wheel.nextWork());
       wheel.advance(wheel.nextWork(), UNLIMITED, expired::add);
     }
-    assertThat(stops).containsExactly(110L, 192L, 200L, 4096L, 4992L, 5000L);
-    assertThat(expired).extracting(WheelEntry::deadline).containsExactly(110L, 200L, 5000L);
+    assertThat(stops).containsExactly(110L, 768L, 800L, 65_536L, 69_888L, 70_000L);
+    assertThat(expired).extracting(WheelEntry::deadline).containsExactly(110L, 800L, 70_000L);
   }
 
   @Test
   void cascadingSpendsTheBudget() {
-    List<WheelEntry> entries = scheduleMany(10, 200);
+    List<WheelEntry> entries = scheduleMany(10, 800);
 
-    assertThat(wheel.advance(200, 4, expired::add)).isEqualTo(4);
+    assertThat(wheel.advance(800, 4, expired::add)).isEqualTo(4);
     assertThat(expired).isEmpty();
-    assertThat(wheel.nextWork()).isLessThanOrEqualTo(200);
+    assertThat(wheel.nextWork()).isLessThanOrEqualTo(800);
 
-    assertThat(wheel.advance(200, UNLIMITED, expired::add)).isEqualTo(6 + 10);
+    assertThat(wheel.advance(800, UNLIMITED, expired::add)).isEqualTo(6 + 10);
     assertThat(expired).isEqualTo(entries);
   }
 
   @Test
   void reachesTheLastTickInOneUnitALevel() {
     WheelEntry last = schedule(Long.MAX_VALUE);
-    assertThat(wheel.advance(Long.MAX_VALUE - 1, UNLIMITED, expired::add)).isEqualTo(10);
+    assertThat(wheel.advance(Long.MAX_VALUE - 1, UNLIMITED, expired::add)).isEqualTo(7);
     assertThat(expired).isEmpty();
     wheel.advance(Long.MAX_VALUE, 1, expired::add);
     assertThat(expired).containsExactly(last);
@@ -111,15 +111,15 @@ class TimingWheelTest {
 
   @Test
   void advancingAllocatesNothing() {
-    int lap = 64 * 64 * 64;
-    IntStream.range(0, 500).forEach(i -> schedule(100 + 10 * i));
-    Consumer<WheelEntry> repeat = entry -> wheel.schedule(entry, entry.deadline() + 5_000);
+    int lap = 256 * 256;
+    IntStream.range(0, 500).forEach(i -> schedule(100 + 2 * i));
+    Consumer<WheelEntry> repeat = entry -> wheel.schedule(entry, entry.deadline() + 1_000);
     // The first laps size the arrays. The measured one stops short of a slot not used before.
     tick(100, 2 * lap, repeat);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     long before = threads.getCurrentThreadAllocatedBytes();
-    long work = tick(2 * lap, 3 * lap - 6_000, repeat);
+    long work = tick(2 * lap, 3 * lap - 2_000, repeat);
     long allocated = threads.getCurrentThreadAllocatedBytes() - before;
 
     assertThat(work).isGreaterThan(50_000);
