@@ -98,6 +98,7 @@ public final class Sandbox {
             "--enable-native-access=ALL-UNNAMED",
             "-Dsun.misc.unsafe.memory.access=allow",
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+            "-Dorg.slf4j.simpleLogger.log.io.tickwell=warn",
             // Netty would warn that loopback has no hardware address.
             "-Dio.grpc.netty.shaded.io.netty.machineId=02:00:00:00:00:01",
             "-Duser.home=" + directory,
@@ -168,9 +169,10 @@ public final class Sandbox {
     private void remove() {
       for (Process unshare : started) {
         // The namespace's first process is the last to go, and unshare waits for it.
-        do {
+        unshare.children().forEach(ProcessHandle::destroy);
+        while (unshare.onExit().completeOnTimeout(unshare, 2, TimeUnit.SECONDS).join().isAlive()) {
           unshare.children().forEach(ProcessHandle::destroyForcibly);
-        } while (unshare.onExit().completeOnTimeout(unshare, 1, TimeUnit.SECONDS).join().isAlive());
+        }
       }
       try {
         if (Files.exists(directory)) {
