@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** For each peer and workload, the best of the settings that were tried on two cores. */
 final class Tuning {
   /** How many merged batches Redis has in flight. */
-  static final int REDIS_MERGED_BATCHES = 1;
+  static final int REDIS_MERGED_BATCHES = 2;
 
   private Tuning() {}
 
