@@ -1,5 +1,9 @@
 package io.tickwell.client;
 
+import java.time.Duration;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.tickwell.wheel.WheelTimer;
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
@@ -42,6 +46,14 @@ final class ClusterClient implements Tickwell {
   private final Batcher batcher;
   private final RequestIds requestIds = new RequestIds();
   private final Set<QueueWorker> workers = ConcurrentHashMap.newKeySet();
+  
+  /** Its thread keeps the JVM alive for just as long as there are workers. */
+  private final WheelTimer workerControl =
+      WheelTimer.builder(directExecutor())
+          .keepAlive(Duration.ZERO)
+          .threadFactory(new ThreadFactoryBuilder().setDaemon(false).setNameFormat("tickwell-workers").build())
+          .build();
+
   private @Nullable CompletableFuture<Void> closed;
 
   ClusterClient(String addresses, ClientOptions options) {
@@ -137,7 +149,7 @@ final class ClusterClient implements Tickwell {
 
   private synchronized Worker startWorker(String queue, WorkerOptions options, Handler handler) {
     checkState(closed == null, "the client is closed");
-    QueueWorker worker = new QueueWorker(router, calls, queue, options, handler);
+    QueueWorker worker = new QueueWorker(router, workerControl, calls, queue, options, handler);
     workers.add(worker);
     worker.start().thenRun(() -> workers.remove(worker));
     return worker;

@@ -1,5 +1,6 @@
 package io.tickwell.client;
 
+import io.tickwell.wheel.WheelTimer;
 import static java.util.Objects.requireNonNull;
 
 import io.tickwell.client.routing.CallFailure;
@@ -25,13 +26,12 @@ final class QueueWorker implements Worker {
   /** Completes once the worker has stopped, however that went. */
   private final CompletableFuture<Void> ended;
 
-  QueueWorker(Router router, Calls calls, String queue, WorkerOptions options, Handler handler) {
+  QueueWorker(Router router, WheelTimer control, Calls calls, String queue, WorkerOptions options, Handler handler) {
     requireNonNull(handler, "handler");
     this.calls = calls;
     Consumer<Firing> listener = options.ackListener;
     engine =
-        new WorkerEngine(
-            router,
+        new WorkerEngine(router, control,
             new WorkerSettings(
                 queue,
                 options.concurrency,

@@ -54,6 +54,17 @@ class CallsTest {
   }
 
   @Test
+  void callsInTurnShareAStream() {
+    TaskQueue queue = queue(PATIENT);
+    node.onAdd(Adding::create);
+
+    tasks(50).forEach(task -> assertThat(queue.add(task).id()).isEqualTo(task.id()));
+
+    // A stalled machine can leave a stream idle for long enough to be closed.
+    assertThat(node.addStreams.get()).isBetween(1, 25);
+  }
+
+  @Test
   void leavesASilentLeaderOnceAnotherNodeNamesANewOne() {
     try (ScriptedNode other = new ScriptedNode("n2")) {
       node.believe(1, node, other);

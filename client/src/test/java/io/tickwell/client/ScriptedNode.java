@@ -1,5 +1,6 @@
 package io.tickwell.client;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.Assertions;
 final class ScriptedNode implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofSeconds(60);
 
-  /** A BatchAddTasks call that awaits its answer. */
+  /** A batch of adds that awaits its answer. */
   record Adding(BatchAddTasksRequest request, StreamObserver<BatchAddTasksResponse> reply) {
     List<String> ids() {
       return Lists.transform(request.getRequestsList(), AddTaskRequest::getId);
@@ -54,7 +55,6 @@ final class ScriptedNode implements AutoCloseable {
         }
       }
       reply.onNext(response.build());
-      reply.onCompleted();
     }
   }
 
@@ -66,6 +66,8 @@ final class ScriptedNode implements AutoCloseable {
       return message.getMessageCase() == kind ? message : next(kind);
     }
   }
+
+  final AtomicInteger addStreams = new AtomicInteger();
 
   private final String id;
   private final Server server;
@@ -139,29 +141,36 @@ final class ScriptedNode implements AutoCloseable {
 
   private final class Timers extends TimerServiceGrpc.TimerServiceImplBase {
     @Override
-    public void batchAddTasks(
-        BatchAddTasksRequest request, StreamObserver<BatchAddTasksResponse> reply) {
-      synchronized (ScriptedNode.this) {
-        onAdd.accept(new Adding(request, reply));
-      }
+    public StreamObserver<BatchAddTasksRequest> streamAddTasks(StreamObserver<BatchAddTasksResponse> reply) {
+      addStreams.incrementAndGet();
+      return hearing(
+          request -> {
+            synchronized (ScriptedNode.this) {
+              onAdd.accept(new Adding(request, reply));
+            }
+          });
     }
 
     @Override
     public StreamObserver<SubscribeRequest> subscribe(StreamObserver<SubscribeResponse> reply) {
       Line line = new Line(new LinkedBlockingQueue<>(), reply);
       lines.add(line);
-      return new StreamObserver<>() {
-        @Override
-        public void onNext(SubscribeRequest message) {
-          line.heard().add(message);
-        }
-
-        @Override
-        public void onError(Throwable failure) {}
-
-        @Override
-        public void onCompleted() {}
-      };
+      return hearing(line.heard()::add);
     }
+  }
+
+  private static <T> StreamObserver<T> hearing(Consumer<T> listener) {
+    return new StreamObserver<>() {
+      @Override
+      public void onNext(T message) {
+        listener.accept(message);
+      }
+
+      @Override
+      public void onError(Throwable failure) {}
+
+      @Override
+      public void onCompleted() {}
+    };
   }
 }

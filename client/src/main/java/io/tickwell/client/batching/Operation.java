@@ -26,7 +26,7 @@ enum Operation {
       return router
           .call(
               batch.shard(),
-              TimerServiceGrpc.getBatchAddTasksMethod(),
+              TimerServiceGrpc.getStreamAddTasksMethod(),
               request.setRequestId(requestId).build(),
               batch.deadline(),
               response -> verdict(batch, response.getResultsList()))
@@ -47,7 +47,7 @@ enum Operation {
       return router
           .call(
               batch.shard(),
-              TimerServiceGrpc.getBatchCancelTasksMethod(),
+              TimerServiceGrpc.getStreamCancelTasksMethod(),
               request.setRequestId(requestId).build(),
               batch.deadline(),
               response -> verdict(batch, response.getResultsList()))

@@ -33,7 +33,7 @@ final class RoutedCall<Q, R> {
   private int retries;
   private boolean mayHaveActed;
   private Status lastFailure = Status.OK;
-  private volatile @Nullable ClientCall<Q, R> current;
+  private volatile Exchanges.@Nullable Canceller current;
 
   RoutedCall(
       Router router,
@@ -55,9 +55,9 @@ final class RoutedCall<Q, R> {
   CompletableFuture<R> start() {
     result.whenComplete(
         (response, failure) -> {
-          ClientCall<Q, R> call = current;
+          Exchanges.Canceller call = current;
           if (result.isCancelled() && call != null) {
-            call.cancel("the caller gave up", null);
+            call.cancel("the caller gave up");
           }
         });
     attempt();
@@ -118,37 +118,39 @@ final class RoutedCall<Q, R> {
 
   private final class Attempt extends ClientCall.Listener<R> {
     private final Route route;
-    private final ClientCall<Q, R> call;
+    
     private @Nullable R response;
     private volatile boolean closed;
     private volatile @Nullable TimerHandle check;
 
     Attempt(Route route) {
       this.route = route;
-      call =
-          router.channel(shard, route).newCall(method, CallOptions.DEFAULT.withDeadline(deadline));
+      
     }
 
     void send() {
-      call.start(this, new Metadata());
-      call.request(1);
-      call.sendMessage(request);
-      call.halfClose();
-      current = call;
+      Exchanges.Canceller call = router.exchanges().start(shard, route, method, request, deadline, this);
+      // The next attempt may have begun already.
       if (!closed) {
-        check = discovery.after(Router.SLOW_MILLIS, this::checkRoute);
+        current = call;
+        checkAfter(Router.SLOW_MILLIS, call);
       }
     }
 
+    private void checkAfter(long millis, Exchanges.Canceller call) {
+      long untilDeadline = deadline.timeRemaining(MILLISECONDS) + 1;
+      check = discovery.after(Math.min(millis, untilDeadline), () -> checkRoute(call));
+    }
+
     /** A frozen node never says that it has lost the lead, so the others are asked. */
-    private void checkRoute() {
+    private void checkRoute(Exchanges.Canceller call) {
       if (closed) {
         return;
       }
-      if (result.isDone() || router.isSuperseded(shard, route)) {
-        call.cancel("the leader changed", null);
+      if (result.isDone() || deadline.isExpired() || router.isSuperseded(shard, route)) {
+        call.cancel("the leader changed");
       } else {
-        check = discovery.after(Router.SLOW_MILLIS / 4, this::checkRoute);
+        checkAfter(Router.SLOW_MILLIS / 4, call);
       }
     }
 
@@ -164,7 +166,9 @@ final class RoutedCall<Q, R> {
       if (pending != null) {
         pending.cancel();
       }
-      if (!status.isOk()) {
+      if (status.getCode() == Code.CANCELLED && deadline.isExpired()) {
+        onFailure(Status.DEADLINE_EXCEEDED, false);
+      } else if (!status.isOk()) {
         onFailure(status, trailers.containsKey(Routing.LEADER));
       } else if (response == null) {
         onFailure(Status.INTERNAL.withDescription("the node sent no response"), false);

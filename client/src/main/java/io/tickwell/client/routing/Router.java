@@ -47,6 +47,7 @@ public final class Router implements AutoCloseable {
 
   private final ClusterView view;
   private final Discovery discovery;
+  private final Exchanges exchanges = new Exchanges(this);
 
   private Router(List<String> addresses, boolean forClient, Duration connectTimeout) {
     this.forClient = forClient;
@@ -66,7 +67,7 @@ public final class Router implements AutoCloseable {
 
   /**
    * Sends the request until it is answered or the deadline passes, so it must be safe to repeat.
-   * Cancelling the future cancels the call.
+   * Cancelling the future cancels the call. The method is unary, or a stream of such calls.
    */
   public <Q, R> CompletableFuture<R> call(
       int shard, MethodDescriptor<Q, R> method, Q request, Deadline deadline) {
@@ -161,6 +162,8 @@ public final class Router implements AutoCloseable {
   public void close() {
     connections.close();
   }
+
+  Exchanges exchanges() { return exchanges; }
 
   boolean waitsOutOverload() {
     return forClient;

@@ -15,7 +15,7 @@ import io.tickwell.v1.TimerServiceGrpc;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Carries one {@link ShardSession} over gRPC streams. Only the worker's own thread pumps it. */
+/** Carries one {@link ShardSession} over gRPC streams. Only the control thread pumps it. */
 final class ShardLink {
   /** Told of a stream's events on network threads, without the lock. */
   interface Events {

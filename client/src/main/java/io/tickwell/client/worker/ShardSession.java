@@ -51,6 +51,7 @@ public final class ShardSession {
 
   static final int SILENT_INTERVALS = 4;
   static final long OPEN_TIMEOUT_NANOS = SECONDS.toNanos(3);
+  private static final int HEARTBEATS_PER_TIMEOUT = 10;
   private static final int SETTLE_BYTES = Limits.BATCH_BYTES / 4;
 
   /** With a full window of the longest tokens on top, a Report still fits in a message. */
@@ -75,6 +76,7 @@ public final class ShardSession {
   private long settles;
   private int sentWindow;
   private long heartbeatNanos;
+  private long quietNanos;
   private long heardAt;
   private long sentAt;
 
@@ -185,7 +187,7 @@ public final class ShardSession {
       phase = Phase.AWAITING_END;
       messages.add(SubscribeRequest.newBuilder().setLeave(Leave.getDefaultInstance()).build());
     }
-    if (messages.isEmpty() && now - sentAt >= heartbeatNanos) {
+    if (messages.isEmpty() && now - sentAt >= quietNanos) {
       messages.add(SubscribeRequest.getDefaultInstance());
     }
     if (!messages.isEmpty()) {
@@ -227,9 +229,9 @@ public final class ShardSession {
     } else {
       highestEpoch = opened.getEpoch();
       heartbeatNanos = MILLISECONDS.toNanos(Times.millis(opened.getHeartbeatInterval()));
-      phase = Phase.REPORT_DUE;
-    }
-  }
+      long timeoutNanos = MILLISECONDS.toNanos(Times.millis(opened.getSessionTimeout()));
+      quietNanos = Math.max(heartbeatNanos, timeoutNanos / HEARTBEATS_PER_TIMEOUT);
+      phase = Phase.REPORT_DUE; } }
 
   /** Lists all that is held (rule 3), and settles the finished ones again (rule 4). */
   private Report report() {

@@ -1,5 +1,6 @@
 package io.tickwell.client.worker;
 
+import io.tickwell.wheel.TimerHandle;
 import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -26,8 +27,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One worker. A firing goes from the network thread straight to a handler's thread. The worker's
- * own thread does all the sending and the timekeeping. The backlog is the lock for all their state.
+ * One worker. A firing goes from the network thread straight to a handler's thread. The control
+ * thread does all the sending and the timekeeping. The backlog is the lock for all their state.
  */
 public final class WorkerEngine {
   private static final Duration TICK = Duration.ofMillis(50);
@@ -48,32 +49,40 @@ public final class WorkerEngine {
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
-  /** Empty until the cluster's shards are known. Written under the lock, on the worker's thread. */
+  /** Empty until the cluster's shards are known. Written under the lock, on the control thread. */
   private Map<Integer, ShardLink> links = Map.of();
 
   private @Nullable CompletableFuture<ShardTable> discovery;
+  private @Nullable TimerHandle ticking;
+  private boolean ended;
   private boolean pumpScheduled;
   private boolean stopping;
   private long stoppingSince;
   private boolean drained;
   private long drainedSince;
 
-  public WorkerEngine(Router router, WorkerSettings settings) {
+  /**
+   * @param control runs its callbacks one at a time. All of a client's workers share it
+   */
+  public WorkerEngine(Router router, WheelTimer control, WorkerSettings settings) {
+    this.control = control;
     this.router = router;
     this.settings = settings;
     backlog = new Backlog(settings.concurrency());
     handlers = new HandlerPool(settings, backlog, this::onResult);
-    control =
-        WheelTimer.builder(directExecutor())
-            .threadFactory(settings.threads("worker", false))
-            .build();
+    
     listening = Executors.newSingleThreadExecutor(settings.threads("acks", false));
   }
 
   public void start() {
     handlers.start();
-    control.execute(this::discover);
-    control.repeat(TICK, this::tick);
+    control.execute(
+        () -> {
+          if (!ended) {
+            ticking = control.repeat(TICK, this::tick);
+            discover();
+          }
+        });
   }
 
   /** Completes, on a thread that must not block, once every shard has had a Report. */
@@ -102,9 +111,8 @@ public final class WorkerEngine {
     discovery = router.awaitRing(Deadline.after(1, TimeUnit.DAYS));
     discovery.whenCompleteAsync(
         (ring, failure) -> {
-          if (failure == null) {
-            link(ring);
-          } else if (!control.isClosed()) {
+          if (ended) { return; }
+ if (failure == null) { link(ring); } else {
             ready.completeExceptionally(failure);
             discover();
           }
@@ -196,7 +204,7 @@ public final class WorkerEngine {
 
   private void pumpSoon() {
     synchronized (backlog) {
-      if (!pumpScheduled && !control.isClosed()) {
+      if (!pumpScheduled) {
         pumpScheduled = true;
         boolean gather = !stopping && backlog.isAhead(links.size());
         control.schedule(gather ? GATHER : Duration.ZERO, this::scheduledPump);
@@ -224,7 +232,7 @@ public final class WorkerEngine {
   }
 
   private void pump() {
-    if (control.isClosed()) {
+    if (ended) {
       return;
     }
     long now = System.nanoTime();
@@ -265,9 +273,8 @@ public final class WorkerEngine {
   }
 
   private void end() {
-    synchronized (backlog) {
-      control.close();
-    }
+    ended = true;
+    if (ticking != null) { ticking.cancel(); }
     handlers.shutdown();
     if (discovery != null) {
       discovery.cancel(false);

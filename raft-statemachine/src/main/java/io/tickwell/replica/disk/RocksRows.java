@@ -315,7 +315,7 @@ public final class RocksRows implements RowReader, AutoCloseable {
       }
       return action.run();
     } catch (RocksDBException e) {
-      throw new UncheckedIOException(failure(e));
+      IOException failure = failure(e); throw new UncheckedIOException(failure.getMessage(), failure);
     } finally {
       use.readLock().unlock();
     }

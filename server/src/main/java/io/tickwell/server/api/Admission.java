@@ -89,6 +89,18 @@ public final class Admission extends ServerStreamTracer.Factory implements Serve
     return FieldCounter.guard(service, fields -> METER.get().admit(fields));
   }
 
+  /**
+   * Has each request of the current stream charged as a call is. Nothing may write to the stream
+   * while one is being read.
+   *
+   * @return what to run once a request is answered
+   */
+  static Runnable chargeEachRequest() {
+    Meter meter = METER.get();
+    meter.takesTurns = true;
+    return meter::reset;
+  }
+
   @Override
   public ServerStreamTracer newServerStreamTracer(String method, Metadata headers) {
     return new Meter();
@@ -99,6 +111,7 @@ public final class Admission extends ServerStreamTracer.Factory implements Serve
       ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
     Meter meter = METER.get();
     meter.call = call;
+    meter.takesTurns = call.getMethodDescriptor().getType() == MethodDescriptor.MethodType.UNARY;
     return new ForwardingServerCallListener.SimpleForwardingServerCallListener<>(
         next.startCall(call, headers)) {
       @Override
@@ -121,7 +134,11 @@ public final class Admission extends ServerStreamTracer.Factory implements Serve
   private final class Meter extends ServerStreamTracer {
     private final Ticket ticket = new Ticket();
     private @Nullable ServerCall<?, ?> call;
-    private long wireBytes;
+    private volatile long wireBytes;
+
+    /** Whether a request is read only while nothing is being written. */
+    private boolean takesTurns;
+
     private boolean refused;
 
     @Override
@@ -131,8 +148,7 @@ public final class Admission extends ServerStreamTracer.Factory implements Serve
 
     @Override
     public void inboundWireSize(long bytes) {
-      wireBytes += bytes;
-      charge(cost(wireBytes));
+      long total = wireBytes + bytes; wireBytes = total; charge(cost(total));
     }
 
     boolean admit(int fields) {
@@ -143,11 +159,14 @@ public final class Admission extends ServerStreamTracer.Factory implements Serve
       return !refused;
     }
 
-    /** A stream is read one message at a time, which bounds it. */
+    void reset() {
+      wireBytes = 0;
+      ticket.raiseTo(0);
+    }
+
+    /** A worker's stream is read one message at a time, which bounds it. */
     private void charge(long heapBytes) {
-      if (call != null
-          && call.getMethodDescriptor().getType() == MethodDescriptor.MethodType.UNARY
-          && !ticket.raiseTo(heapBytes)) {
+      if (takesTurns && !ticket.raiseTo(heapBytes)) {
         refuse(OVERLOADED);
       }
     }
@@ -158,7 +177,7 @@ public final class Admission extends ServerStreamTracer.Factory implements Serve
       }
       refused = true;
       ticket.close();
-      if (call.getMethodDescriptor().getType() != MethodDescriptor.MethodType.UNARY) {
+      if (!takesTurns) {
         // Another thread may be writing to a stream, so gRPC is left to end it.
         throw status.asRuntimeException();
       }

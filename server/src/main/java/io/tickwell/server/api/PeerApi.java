@@ -33,13 +33,14 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
   }
 
   @Override
-  public void execute(ShardRequest request, StreamObserver<ShardReply> observer) {
-    Scope.answer(
-        observer,
-        scope -> {
-          check(request);
-          return scope.own(leaders.here(request));
-        });
+  public StreamObserver<ShardRequest> execute(StreamObserver<ShardReply> observer) {
+    return new CallSeries<ShardRequest, ShardReply>(
+            observer,
+            (request, scope) -> {
+              check(request);
+              return scope.own(leaders.here(request));
+            })
+        .start();
   }
 
   @Override

@@ -48,17 +48,11 @@ final class Scope {
   private final List<Future<?>> work = new ArrayList<>();
   private boolean cancelled;
 
-  /** Answers a unary call with a future's result. An IllegalArgumentException refuses its input. */
+  /** Answers a unary call with a future's result. */
   static <R> void answer(StreamObserver<R> observer, Function<Scope, CompletableFuture<R>> method) {
     Scope scope = new Scope();
     ((ServerCallStreamObserver<R>) observer).setOnCancelHandler(scope::cancel);
-    CompletableFuture<R> result;
-    try {
-      result = method.apply(scope);
-    } catch (IllegalArgumentException e) {
-      result = failedFuture(invalid(e).asRuntimeException());
-    }
-    result.whenComplete(
+    scope.run(method).whenComplete(
         (response, failure) -> {
           if (failure == null) {
             observer.onNext(response);
@@ -67,6 +61,15 @@ final class Scope {
             observer.onError(failure);
           }
         });
+  }
+
+  /** Starts the call's work. An IllegalArgumentException refuses its input. */
+  <R> CompletableFuture<R> run(Function<Scope, CompletableFuture<R>> method) {
+    try {
+      return method.apply(this);
+    } catch (IllegalArgumentException e) {
+      return failedFuture(invalid(e).asRuntimeException());
+    }
   }
 
   static Status invalid(IllegalArgumentException cause) {
@@ -102,7 +105,7 @@ final class Scope {
     return future;
   }
 
-  private void cancel() {
+  void cancel() {
     List<Future<?>> abandoned;
     synchronized (this) {
       cancelled = true;

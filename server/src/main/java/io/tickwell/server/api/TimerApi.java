@@ -72,6 +72,16 @@ final class TimerApi extends TimerServiceGrpc.TimerServiceImplBase {
   }
 
   @Override
+  public StreamObserver<BatchAddTasksRequest> streamAddTasks(StreamObserver<BatchAddTasksResponse> observer) {
+    return new CallSeries<>(observer, tasks::addAll).start();
+  }
+
+  @Override
+  public StreamObserver<BatchCancelTasksRequest> streamCancelTasks(StreamObserver<BatchCancelTasksResponse> observer) {
+    return new CallSeries<>(observer, tasks::cancelAll).start();
+  }
+
+  @Override
   public void batchGetTasks(
       BatchGetTasksRequest request, StreamObserver<BatchGetTasksResponse> observer) {
     Scope.answer(observer, scope -> tasks.getAll(request, scope));

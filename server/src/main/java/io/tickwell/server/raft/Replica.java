@@ -1,5 +1,7 @@
 package io.tickwell.server.raft;
 
+import java.util.concurrent.Executor;
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -25,7 +27,7 @@ import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
 
-/** This node's part in one Raft group. No method blocks. */
+/** This node's part in one Raft group. No method blocks unless it says so. */
 public final class Replica {
   private static final long TRANSFER_TIMEOUT_MILLIS = 1000;
   private static final long MAJORITY_SILENCE_MILLIS = 700;
@@ -88,8 +90,16 @@ public final class Replica {
    * the entry may still have committed.
    */
   public CompletableFuture<Long> append(LogEntry entry) {
-    return CompletableFuture.supplyAsync(() -> submit(entry), submitter)
-        .thenCompose(reply -> reply)
+    return append(entry, submitter);
+  }
+
+  /** As {@link #append}, but it may block for a moment. No earlier entry may be in flight. */
+  public CompletableFuture<Long> appendOnThisThread(LogEntry entry) {
+    return append(entry, directExecutor());
+  }
+
+  private CompletableFuture<Long> append(LogEntry entry, Executor executor) {
+    return CompletableFuture.supplyAsync(() -> submit(entry), executor).thenCompose(reply -> reply)
         .thenApply(
             reply -> {
               if (!reply.isSuccess() || !ReplicaStateMachine.wasApplied(reply.getMessage())) {

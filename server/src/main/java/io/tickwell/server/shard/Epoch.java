@@ -34,6 +34,9 @@ public final class Epoch {
   private static final int MESSAGES_PER_STEP = 64;
   private static final int INLINE_REPLY_ITEMS = 64;
 
+  /** With nothing due for this long, the thread can do a helper's work and spare it waking. */
+  private static final long LEISURE_MICROS = 10_000;
+
   /** Ratis never deposes a leader that keeps writing, and its workers would stay with it. */
   private static final long MAJORITY_CHECK_NANOS = MILLISECONDS.toNanos(100);
 
@@ -77,12 +80,18 @@ public final class Epoch {
     calls.add(call);
     call.result.whenComplete((reply, failure) -> calls.remove(call));
     post(leader -> leader.execute(request, call));
+    if (ended) {
+      fail(call);
+    }
     return call.result;
   }
 
   public void open(WorkerStream stream, SubscribeRequest.Open open) {
     streams.add(stream);
     post(leader -> leader.streams().open(stream, open));
+    if (ended) {
+      reopen(stream);
+    }
   }
 
   public void receive(WorkerStream stream, SubscribeRequest request) {
@@ -125,10 +134,17 @@ public final class Epoch {
   void end() {
     ended = true;
     mailbox.clear();
-    Status lost =
-        Status.UNAVAILABLE.withDescription("the shard's leader changed or lost its majority");
-    calls.forEach(call -> call.result.completeExceptionally(lost.asRuntimeException()));
-    streams.forEach(stream -> stream.end(WorkerStream.Ending.REOPEN, "the shard's leader changed"));
+    calls.forEach(Epoch::fail);
+    streams.forEach(Epoch::reopen);
+  }
+
+  private static void fail(Call call) {
+    call.result.completeExceptionally(
+        Status.UNAVAILABLE.withDescription("the shard's leader changed or lost its majority").asRuntimeException());
+  }
+
+  private static void reopen(WorkerStream stream) {
+    stream.end(WorkerStream.Ending.REOPEN, "the shard's leader changed");
   }
 
   private boolean hasCommit() {
@@ -150,17 +166,17 @@ public final class Epoch {
   private void sendEntry() {
     LogEntry entry = leader.takeEntry();
     if (entry != null) {
-      CompletableFuture<Long> committed = replica.append(entry);
+      boolean atLeisure = entries.isEmpty() && mailbox.isEmpty() && leader.idleMicros() >= LEISURE_MICROS;
+      CompletableFuture<Long> committed = atLeisure ? replica.appendOnThisThread(entry) : replica.append(entry);
       entries.add(committed);
       committed.whenComplete((index, failure) -> LockSupport.unpark(thread));
     }
   }
 
   private void post(Consumer<ShardLeader> message) {
-    mailbox.add(message);
-    LockSupport.unpark(thread);
-    if (ended) {
-      end();
+    if (!ended) {
+      mailbox.add(message);
+      LockSupport.unpark(thread);
     }
   }
 
