@@ -1,5 +1,6 @@
 package io.tickwell.replica;
 
+import java.util.concurrent.locks.LockSupport;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -36,6 +37,11 @@ final class WriteBehindStore implements AutoCloseable {
   /** Less than this is not worth a flush or a compaction. */
   private static final long WORTH_BYTES = 1 << 20;
 
+  /** The delay over one layer's entries, for each flush that compaction is behind by. */
+  private static final long BRAKE_NANOS = 100_000_000;
+
+  private static final long LONGEST_BRAKE_NANOS = 200_000_000;
+
   private final Snapshots snapshots;
   private final long layerBytes;
   private final LongConsumer purgeLog;
@@ -48,6 +54,7 @@ final class WriteBehindStore implements AutoCloseable {
   private final ExecutorService compactor =
       Executors.newSingleThreadExecutor(threads("tickwell-compact"));
 
+  private volatile int arrears;
   private boolean flushing;
   private boolean closed;
 
@@ -86,9 +93,13 @@ final class WriteBehindStore implements AutoCloseable {
     return database.bytes();
   }
 
-  /** Blocks while two layers are full, which holds writers to the disk's pace. */
+  /** Blocks while two layers are full or compaction is behind, which holds writers to their pace. */
   boolean apply(long term, long index, LogEntry entry) throws InterruptedException {
     boolean applied = rows.apply(term, index, entry);
+    if (arrears > 0) {
+      // By size, so that the small entries on which firing depends are hardly held up.
+      LockSupport.parkNanos(Math.min(LONGEST_BRAKE_NANOS, arrears * BRAKE_NANOS / layerBytes * entry.getWrites().size()));
+    }
     if (rows.activeBytes() >= layerBytes) {
       synchronized (this) {
         while (flushing && !closed) {
@@ -143,8 +154,7 @@ final class WriteBehindStore implements AutoCloseable {
   }
 
   private void tidy() throws IOException {
-    improveFilterSoon();
-    snapshots.deleteOld();
+    arrears = database.arrears(); improveFilterSoon(); snapshots.deleteOld();
     for (int list = 0, freed = 1; list < LAPSE_LISTS_PER_SECOND && freed >= 0; list++) {
       freed = database.sweep(rows.progress().getAge());
       obsoleteBytes += Math.max(0, freed);

@@ -18,7 +18,7 @@ record MemoryPlan(long heapBytes) {
 
   /** RocksDB's block cache, which is outside the heap. */
   long cacheBytes() {
-    return heapBytes / 4;
+    return heapBytes / 8;
   }
 
   /** Calls in progress. */
@@ -28,7 +28,6 @@ record MemoryPlan(long heapBytes) {
 
   /** For each shard that the node leads, which after failures may be all of its three. */
   LeaderSettings leader(QueueSettings queueDefaults) {
-    return new LeaderSettings(
-        heapBytes / 16, Ints.saturatedCast(heapBytes / 16_384), queueDefaults);
+    return new LeaderSettings(heapBytes / 16, Ints.saturatedCast(heapBytes / 16_384), queueDefaults);
   }
 }

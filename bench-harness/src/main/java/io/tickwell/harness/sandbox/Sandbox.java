@@ -34,7 +34,8 @@ public final class Sandbox {
 
   /** What bin/tickwell gives {@code tickwell bench} on a few cores. */
   private static final String CLIENT_FLAGS =
-      "-Xms512m -Xmx1g -XX:+UseG1GC -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.1"
+      "-Xms1g -Xmx1g -XX:NewRatio=3 -XX:+AlwaysPreTouch -XX:+UseG1GC"
+ + " -XX:-ClassUnloadingWithConcurrentMark -XX:MetaspaceSize=128m -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.1"
           + " -XX:+UseTransparentHugePages";
 
   @Option(

@@ -1,5 +1,6 @@
 package io.tickwell.bench.demo;
 
+import java.util.Map;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.tickwell.bench.cluster.LocalCluster;
@@ -21,6 +22,7 @@ import java.util.function.Consumer;
 /** Loads three real nodes, kills a leader half-way, and tallies what became of every task. */
 public final class Demo {
   private static final int NODES = 3;
+  private static final Map<String, String> SMALL_HEAP = Map.of("TICKWELL_JAVA_OPTS", "-Xms256m -Xmx256m");
   private static final int TASKS = 5_000;
   private static final int PER_SECOND = 500;
   private static final int CANCEL_EVERY = 10;
@@ -51,7 +53,7 @@ public final class Demo {
     Path directory = Files.createTempDirectory("tickwell-demo-");
     boolean wentWell = false;
     narrator.accept("Starting " + NODES + " nodes in " + directory);
-    try (LocalCluster cluster = LocalCluster.start(launcher, directory, NODES);
+    try (LocalCluster cluster = LocalCluster.start(launcher, directory, NODES, SMALL_HEAP);
         Tickwell tickwell = Tickwell.connect(cluster.addresses())) {
       Firings firings = new Demo(cluster, tickwell, narrator).playUnlessInterrupted();
       wentWell = firings.promisesKept();

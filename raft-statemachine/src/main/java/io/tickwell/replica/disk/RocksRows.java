@@ -210,6 +210,12 @@ public final class RocksRows implements RowReader, AutoCloseable {
     return whileOpen(() -> database.getAggregatedLongProperty("rocksdb.live-sst-files-size"));
   }
 
+  /** How many flushes compaction is behind by, beyond the usual. */
+  public int arrears() {
+    long files = whileOpen(() -> Long.max(filesAtTop(rows), filesAtTop(index)));
+    return (int) Math.max(0, files - 2 * RocksSettings.RUNS);
+  }
+
   /** Reads every block, and compares it with its checksum. */
   public void verify() {
     whileOpen(
@@ -272,6 +278,10 @@ public final class RocksRows implements RowReader, AutoCloseable {
     } finally {
       use.writeLock().unlock();
     }
+  }
+
+  private long filesAtTop(ColumnFamilyHandle family) throws RocksDBException {
+    return Long.parseLong(database.getProperty(family, "rocksdb.num-files-at-level0"));
   }
 
   private static boolean hasLapsed(byte[] value, long age) {

@@ -13,12 +13,20 @@ import org.rocksdb.DBOptions;
 import org.rocksdb.IndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
+import org.rocksdb.Env;
+import org.rocksdb.Priority;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.RocksDB;
 
 /** The RocksDB options and block cache that all of a node's replicas share. */
 public final class RocksSettings implements AutoCloseable {
+  /** Sorted runs before a compaction. More cost reads a little, and save much rewriting. */
+  static final int RUNS = 16;
+
   private static final long MIB = 1 << 20;
+
+  /** Two for each replica, so that small compactions go on beside one that takes minutes. */
+  private static final int COMPACTION_THREADS = 6;
 
   private final LRUCache cache;
   private final BloomFilter filter;
@@ -42,12 +50,17 @@ public final class RocksSettings implements AutoCloseable {
     RocksDB.loadLibrary();
     cache = new LRUCache(cacheBytes, 3, false, 0.6);
     filter = new BloomFilter(10);
+    // Compactions yield to everything else. A replica that falls behind with them slows its writes.
+    Env.getDefault()
+        .setBackgroundThreads(COMPACTION_THREADS, Priority.LOW)
+        .lowerThreadPoolCPUPriority(Priority.LOW);
     compaction = new CompactionOptionsUniversal().setMaxSizeAmplificationPercent(200);
     database =
         new DBOptions()
             .setCreateIfMissing(true)
             .setCreateMissingColumnFamilies(true)
             .setMaxOpenFiles(1024)
+.setMaxBackgroundJobs(3)
             .setMaxManifestFileSize(MIB)
             .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
             .setStatsDumpPeriodSec(0)
@@ -68,7 +81,7 @@ public final class RocksSettings implements AutoCloseable {
     return new BlockBasedTableConfig()
         .setBlockCache(cache)
         .setIndexType(IndexType.kTwoLevelIndexSearch)
-        .setMetadataBlockSize(16 * 1024)
+        .setMetadataBlockSize(8 * 1024)
         .setCacheIndexAndFilterBlocks(true)
         .setCacheIndexAndFilterBlocksWithHighPriority(true)
         .setPinTopLevelIndexAndFilter(true)
@@ -81,7 +94,12 @@ public final class RocksSettings implements AutoCloseable {
         .setTableFormatConfig(table)
         .setCompactionStyle(CompactionStyle.UNIVERSAL)
         .setCompactionOptionsUniversal(compaction)
-        .setLevel0FileNumCompactionTrigger(8)
+        .setLevel0FileNumCompactionTrigger(RUNS)
+        // RocksDB's own stalls would hold up only the sweep, and with it every flush.
+        .setLevel0SlowdownWritesTrigger(Integer.MAX_VALUE / 4)
+        .setLevel0StopWritesTrigger(Integer.MAX_VALUE / 4)
+        .setSoftPendingCompactionBytesLimit(0)
+        .setHardPendingCompactionBytesLimit(0)
         .setCompressionType(CompressionType.LZ4_COMPRESSION)
         .setWriteBufferSize(4 * MIB);
   }

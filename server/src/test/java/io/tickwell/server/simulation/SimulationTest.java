@@ -23,6 +23,9 @@ class SimulationTest {
         throw new AssertionError(
             "seed " + seed + " failed; replay it with -Dseed=" + seed + ": " + e.getMessage(), e);
       }
+      if ((seed + 1) % 10_000 == 0) {
+        System.out.printf("%,d seeds have passed%n", seed + 1);
+      }
       strictRuns += simulation.promises.wereRepeatsExcused() ? 0 : simulation.promises.runs();
     }
     if (only == null) {

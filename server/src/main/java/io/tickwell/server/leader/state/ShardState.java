@@ -1,5 +1,6 @@
 package io.tickwell.server.leader.state;
 
+import static java.util.Objects.requireNonNull;
 import io.tickwell.protocol.Times;
 import io.tickwell.replica.rows.RowReader;
 import io.tickwell.stored.v1.Progress;
@@ -50,15 +51,20 @@ public record ShardState(
     }
   }
 
-  /** Turns a record into what is remembered of a task that is done or cancelled. */
-  public TaskRecord finished(TaskRecord.Builder record, Task.State state) {
-    return record
-        .setState(state)
-        .setFinishTime(time.millis())
+  /** What is remembered of a task that is done or cancelled: not its payload, nor its next try. */
+  public TaskRecord.Builder finished(LiveTask task, Task.State state) {
+    TaskRecord last = requireNonNull(task.record());
+    return TaskRecord.newBuilder()
         .setKeepUntil(time.age() + Math.max(1, Times.millis(queueSettings.getRetention())))
-        .clearRetryTime()
-        .clearPayload()
-        .clearHeaders()
-        .build();
+        .setGeneration(last.getGeneration())
+        .setState(state)
+        .setDueTime(last.getDueTime())
+        .setCreateTime(last.getCreateTime())
+        .setFinishTime(time.millis())
+        .setAttempts(last.getAttempts())
+        .setLastHolder(last.getLastHolder())
+        .setLastError(last.getLastError())
+        .setMarked(task.mayHaveRun())
+        .setForebearMarked(last.getForebearMarked());
   }
 }

@@ -38,7 +38,7 @@ record CancelRule(ShardState state) implements Rule<CancelTaskRequest> {
     boolean pending = task.isPending();
     if (pending) {
       state.holds().pin(task);
-      state.tasks().write(task, state.finished(task.edit(), Task.State.CANCELLED));
+      state.tasks().write(task, state.finished(task, Task.State.CANCELLED).build());
     }
     if (task.storedState() == Task.State.CANCELLED && (task.hold() != null || task.isMarked())) {
       return verdict.setCancelled(Outcome.ALREADY_FIRING);
