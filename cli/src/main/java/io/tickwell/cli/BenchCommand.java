@@ -73,6 +73,7 @@ final class BenchCommand extends ClientCommand {
         new Bench(tickwell, new Settings(count, duration, warmUp, rate, lead, payloadBytes));
     // With no cluster to reach, fail before there is anything to clean up.
     tickwell.cluster();
+    Heap.touch();
     Shutdown.interruptOnSignal();
     try {
       return measure(bench, workloads);

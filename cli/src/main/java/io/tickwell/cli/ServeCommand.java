@@ -61,7 +61,7 @@ final class ServeCommand implements Callable<Integer> {
     Shutdown.onSignal(() -> signal.complete(null));
     Node node = Node.start(config);
     node.failure().thenAccept(this::halt);
-    node.ready().thenRun(() -> announce(config));
+    node.ready().thenRun(() -> announce(config)).thenRun(Heap::touchInBackground);
     signal.join();
     node.close();
     return ExitCode.OK;

@@ -1,5 +1,6 @@
 package io.tickwell.replica.disk;
 
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import com.google.protobuf.UnsafeByteOperations;
 import io.tickwell.replica.memory.ByQueue;
 import io.tickwell.replica.memory.LayeredRows;
@@ -12,6 +13,7 @@ import io.tickwell.stored.v1.Progress;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Comparator;
 import java.util.Map;
+import it.unimi.dsi.fastutil.longs.Long2ObjectAVLTreeMap;
 import java.util.TreeMap;
 import org.rocksdb.RocksDBException;
 
@@ -26,13 +28,13 @@ final class LayerSorter {
   private final RowList beforeProgress;
   private final RowList afterProgress;
   private final ByQueue<RowList> moves;
-  private final Map<Long, IntArrayList> lapsingByStep = new TreeMap<>();
+  private final Long2ObjectMap<IntArrayList> lapsingByStep = new Long2ObjectAVLTreeMap<>();
 
   LayerSorter(LayeredRows.Frozen frozen) {
     log = frozen.layer().log();
     progress = frozen.progress();
     beforeProgress = new RowList(log);
-    afterProgress = new RowList(log);
+    afterProgress = new RowList(log, frozen.layer().rows());
     moves = new ByQueue<>(log, RowList::new);
     log.forEachRow(this::gather);
   }
@@ -90,7 +92,7 @@ final class LayerSorter {
 
   private void writeLapseLists(SortedFile file) throws RocksDBException {
     int part = 0;
-    for (Map.Entry<Long, IntArrayList> step : lapsingByStep.entrySet()) {
+    for (Long2ObjectMap.Entry<IntArrayList> step : lapsingByStep.long2ObjectEntrySet()) {
       IntArrayList rows = step.getValue();
       for (int from = 0; from < rows.size(); from += KEYS_PER_LAPSE_LIST) {
         LapseList.Builder list = LapseList.newBuilder();
@@ -98,7 +100,7 @@ final class LayerSorter {
           list.addKeys(UnsafeByteOperations.unsafeWrap(log.key(rows.getInt(i))));
         }
         file.write(
-            IndexKeys.lapseList(step.getKey() * LAPSE_STEP_MILLIS, progress.getIndex(), part++),
+            IndexKeys.lapseList(step.getLongKey() * LAPSE_STEP_MILLIS, progress.getIndex(), part++),
             list.build().toByteArray());
       }
     }

@@ -50,7 +50,7 @@ public final class MemoryLayer {
     return log;
   }
 
-  int rows() {
+  public int rows() {
     return rows;
   }
 

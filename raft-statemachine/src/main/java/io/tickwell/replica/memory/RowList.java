@@ -13,17 +13,23 @@ public final class RowList {
   private static final long HIGH_HALF = -1L << Integer.SIZE;
 
   private final WriteLog log;
-  private long[] ranks = new long[4];
+  private long[] ranks;
 
   /**
    * The high half of a row's point, which nearly always settles a comparison, above its address.
    */
-  private long[] rows = new long[4];
+  private long[] rows;
 
   private int size;
 
   public RowList(WriteLog log) {
+    this(log, 0);
+  }
+
+  public RowList(WriteLog log, int expectedRows) {
     this.log = log;
+    ranks = new long[expectedRows + 4];
+    rows = new long[expectedRows + 4];
   }
 
   /** Rows of one rank must be of one table. */

@@ -106,7 +106,7 @@ final class Verdicts {
             .setCreateTime(Times.timestamp(record.getCreateTime()))
             .setAttempts(record.getAttempts())
             .setLastError(record.getLastError())
-            .putAllHeaders(record.getHeadersMap());
+            .putAllHeaders(record.getHeaders().getValuesMap());
     if (record.getFinishTime() > 0) {
       task.setFinishTime(Times.timestamp(record.getFinishTime()));
     }

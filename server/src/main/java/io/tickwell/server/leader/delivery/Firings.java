@@ -34,8 +34,8 @@ final class Firings {
     } else if (record.hasText()) {
       firing.setText(record.getText());
     }
-    if (record.getHeadersCount() > 0) {
-      firing.putAllHeaders(record.getHeadersMap());
+    if (record.hasHeaders()) {
+      firing.putAllHeaders(record.getHeaders().getValuesMap());
     }
     return firing.build();
   }

@@ -16,12 +16,7 @@ final class Marks {
   }
 
   boolean cover(LiveTask task) {
-    for (QueueRecord.Mark mark : marks) {
-      if (Ranges.covers(mark, task)) {
-        return true;
-      }
-    }
-    return false;
+    return !marks.isEmpty() && marks.stream().anyMatch(mark -> Ranges.covers(mark, task));
   }
 
   void add(QueueRecord.Mark added, Predicate<QueueRecord.Mark> isSpent) {

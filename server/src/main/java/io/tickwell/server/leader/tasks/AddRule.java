@@ -6,6 +6,7 @@ import io.tickwell.protocol.TaskKey;
 import io.tickwell.protocol.Times;
 import io.tickwell.server.leader.state.LiveTask;
 import io.tickwell.server.leader.state.ShardState;
+import io.tickwell.stored.v1.Headers;
 import io.tickwell.stored.v1.TaskRecord;
 import io.tickwell.stored.v1.Verdict;
 import io.tickwell.v1.AddTaskRequest;
@@ -102,7 +103,7 @@ record AddRule(ShardState state) implements Rule<AddTaskRequest> {
       record.setText(request.getText());
     }
     if (request.getHeadersCount() > 0) {
-      record.putAllHeaders(request.getHeadersMap());
+      record.setHeaders(Headers.newBuilder().putAllValues(request.getHeadersMap()));
     }
   }
 }

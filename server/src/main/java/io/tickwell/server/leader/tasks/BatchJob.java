@@ -140,7 +140,7 @@ final class BatchJob<R> implements Job {
       } else if (current.hasText()) {
         record.setText(current.getText());
       }
-      record.putAllHeaders(current.getHeadersMap());
+      if (current.hasHeaders()) { record.setHeaders(current.getHeaders()); }
     } else {
       rule.restorePayload(verdict, requests.get(index), record);
     }

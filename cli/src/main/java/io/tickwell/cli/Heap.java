@@ -1,0 +1,35 @@
+package io.tickwell.cli;
+
+import java.util.Arrays;
+import java.lang.ref.Reference;
+
+/**
+ * Touches the parts of the heap that a load will need first. The first touch of a page can take a
+ * virtual machine a millisecond, and the collector does it within its pauses, so tasks would be
+ * late. The JVM's own flag for this would add seconds to a start.
+ */
+final class Heap {
+  private static final long MOST_BYTES = 1 << 30;
+  private static final int LARGE_ARRAYS = 64;
+  private static final int SMALL_BYTES = 64 * 1024;
+
+  private Heap() {}
+
+  static void touchInBackground() {
+    Thread thread = new Thread(Heap::touch, "tickwell-heap");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Large arrays go where old objects will, and small ones through the young generation. */
+  static void touch() {
+    long quarter = Math.min(Runtime.getRuntime().totalMemory(), MOST_BYTES) / 4;
+    byte[][] arrays = new byte[LARGE_ARRAYS][];
+    Arrays.setAll(arrays, i -> new byte[(int) (quarter / LARGE_ARRAYS) - 64]);
+    Arrays.fill(arrays, new byte[0]);
+    for (long bytes = 0; bytes < quarter; bytes += SMALL_BYTES) {
+      arrays[0] = new byte[SMALL_BYTES];
+    }
+    Reference.reachabilityFence(arrays);
+  }
+}
