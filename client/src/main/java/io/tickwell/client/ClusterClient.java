@@ -1,14 +1,12 @@
 package io.tickwell.client;
 
-import java.time.Duration;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.tickwell.wheel.WheelTimer;
-import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
+import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 
 import com.google.common.base.Splitter;
 import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.grpc.Deadline;
 import io.grpc.MethodDescriptor;
 import io.tickwell.client.Calls.Effect;
@@ -29,8 +27,10 @@ import io.tickwell.v1.GetQueueResponse;
 import io.tickwell.v1.GetTaskRequest;
 import io.tickwell.v1.GetTaskResponse;
 import io.tickwell.v1.TimerServiceGrpc;
+import io.tickwell.wheel.WheelTimer;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -46,12 +46,13 @@ final class ClusterClient implements Tickwell {
   private final Batcher batcher;
   private final RequestIds requestIds = new RequestIds();
   private final Set<QueueWorker> workers = ConcurrentHashMap.newKeySet();
-  
+
   /** Its thread keeps the JVM alive for just as long as there are workers. */
   private final WheelTimer workerControl =
       WheelTimer.builder(directExecutor())
           .keepAlive(Duration.ZERO)
-          .threadFactory(new ThreadFactoryBuilder().setDaemon(false).setNameFormat("tickwell-workers").build())
+          .threadFactory(
+              new ThreadFactoryBuilder().setDaemon(false).setNameFormat("tickwell-workers").build())
           .build();
 
   private @Nullable CompletableFuture<Void> closed;

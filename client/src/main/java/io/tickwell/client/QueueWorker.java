@@ -1,12 +1,12 @@
 package io.tickwell.client;
 
-import io.tickwell.wheel.WheelTimer;
 import static java.util.Objects.requireNonNull;
 
 import io.tickwell.client.routing.CallFailure;
 import io.tickwell.client.routing.Router;
 import io.tickwell.client.worker.WorkerEngine;
 import io.tickwell.client.worker.WorkerSettings;
+import io.tickwell.wheel.WheelTimer;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.CompletableFuture;
@@ -26,12 +26,20 @@ final class QueueWorker implements Worker {
   /** Completes once the worker has stopped, however that went. */
   private final CompletableFuture<Void> ended;
 
-  QueueWorker(Router router, WheelTimer control, Calls calls, String queue, WorkerOptions options, Handler handler) {
+  QueueWorker(
+      Router router,
+      WheelTimer control,
+      Calls calls,
+      String queue,
+      WorkerOptions options,
+      Handler handler) {
     requireNonNull(handler, "handler");
     this.calls = calls;
     Consumer<Firing> listener = options.ackListener;
     engine =
-        new WorkerEngine(router, control,
+        new WorkerEngine(
+            router,
+            control,
             new WorkerSettings(
                 queue,
                 options.concurrency,

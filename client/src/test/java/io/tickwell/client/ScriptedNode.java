@@ -1,6 +1,5 @@
 package io.tickwell.client;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -25,6 +24,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import org.junit.jupiter.api.Assertions;
@@ -141,7 +141,8 @@ final class ScriptedNode implements AutoCloseable {
 
   private final class Timers extends TimerServiceGrpc.TimerServiceImplBase {
     @Override
-    public StreamObserver<BatchAddTasksRequest> streamAddTasks(StreamObserver<BatchAddTasksResponse> reply) {
+    public StreamObserver<BatchAddTasksRequest> streamAddTasks(
+        StreamObserver<BatchAddTasksResponse> reply) {
       addStreams.incrementAndGet();
       return hearing(
           request -> {

@@ -1,6 +1,5 @@
 package io.tickwell.replica;
 
-import java.util.concurrent.locks.LockSupport;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -17,6 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
@@ -93,12 +93,16 @@ final class WriteBehindStore implements AutoCloseable {
     return database.bytes();
   }
 
-  /** Blocks while two layers are full or compaction is behind, which holds writers to their pace. */
+  /**
+   * Blocks while two layers are full or compaction is behind, which holds writers to their pace.
+   */
   boolean apply(long term, long index, LogEntry entry) throws InterruptedException {
     boolean applied = rows.apply(term, index, entry);
     if (arrears > 0) {
       // By size, so that the small entries on which firing depends are hardly held up.
-      LockSupport.parkNanos(Math.min(LONGEST_BRAKE_NANOS, arrears * BRAKE_NANOS / layerBytes * entry.getWrites().size()));
+      LockSupport.parkNanos(
+          Math.min(
+              LONGEST_BRAKE_NANOS, arrears * BRAKE_NANOS / layerBytes * entry.getWrites().size()));
     }
     if (rows.activeBytes() >= layerBytes) {
       synchronized (this) {
@@ -154,7 +158,9 @@ final class WriteBehindStore implements AutoCloseable {
   }
 
   private void tidy() throws IOException {
-    arrears = database.arrears(); improveFilterSoon(); snapshots.deleteOld();
+    arrears = database.arrears();
+    improveFilterSoon();
+    snapshots.deleteOld();
     for (int list = 0, freed = 1; list < LAPSE_LISTS_PER_SECOND && freed >= 0; list++) {
       freed = database.sweep(rows.progress().getAge());
       obsoleteBytes += Math.max(0, freed);

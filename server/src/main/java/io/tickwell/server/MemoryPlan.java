@@ -28,6 +28,7 @@ record MemoryPlan(long heapBytes) {
 
   /** For each shard that the node leads, which after failures may be all of its three. */
   LeaderSettings leader(QueueSettings queueDefaults) {
-    return new LeaderSettings(heapBytes / 16, Ints.saturatedCast(heapBytes / 16_384), queueDefaults);
+    return new LeaderSettings(
+        heapBytes / 16, Ints.saturatedCast(heapBytes / 16_384), queueDefaults);
   }
 }

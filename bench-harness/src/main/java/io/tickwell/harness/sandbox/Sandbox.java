@@ -32,11 +32,11 @@ public final class Sandbox {
   private static final long DISK_RESERVE_BYTES = 4L << 30;
   private static final int LOG_LINES = 10;
 
-  /** What bin/tickwell gives {@code tickwell bench} on a few cores. */
+  /** What bin/tickwell gives {@code tickwell bench} on a few cores, with the heap touched first. */
   private static final String CLIENT_FLAGS =
       "-Xms1g -Xmx1g -XX:NewRatio=3 -XX:+AlwaysPreTouch -XX:+UseG1GC"
  + " -XX:-ClassUnloadingWithConcurrentMark -XX:MetaspaceSize=128m -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.1"
-          + " -XX:+UseTransparentHugePages";
+          + " -XX:MaxTenuringThreshold=1 -XX:+UseTransparentHugePages";
 
   @Option(
       names = "--data",

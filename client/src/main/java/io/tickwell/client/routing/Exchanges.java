@@ -1,21 +1,21 @@
 package io.tickwell.client.routing;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.Deadline;
-import java.util.Deque;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.grpc.Metadata;
-import io.grpc.MethodDescriptor;
 import org.jspecify.annotations.Nullable;
-import io.grpc.Status;
-import static java.util.Objects.requireNonNull;
-import java.util.concurrent.ConcurrentLinkedDeque;
 
 /**
  * Sends one request and gets its response. If the method is a two-way stream that answers each
@@ -43,9 +43,16 @@ final class Exchanges {
     this.router = router;
   }
 
-  /** The listener hears what it would from a unary call. A stream leaves the deadline to the caller. */
+  /**
+   * The listener hears what it would from a unary call. A stream leaves the deadline to the caller.
+   */
   <Q, R> Canceller start(
-      int shard, Route route, MethodDescriptor<Q, R> method, Q request, Deadline deadline, ClientCall.Listener<R> listener) {
+      int shard,
+      Route route,
+      MethodDescriptor<Q, R> method,
+      Q request,
+      Deadline deadline,
+      ClientCall.Listener<R> listener) {
     if (method.getType() == MethodDescriptor.MethodType.UNARY) {
       ClientCall<Q, R> call =
           router.channel(shard, route).newCall(method, CallOptions.DEFAULT.withDeadline(deadline));
@@ -90,7 +97,8 @@ final class Exchanges {
     List<Stream<?, ?>> stale = new ArrayList<>();
     synchronized (idle) {
       Deque<Stream<?, ?>> streams = requireNonNull(idle.get(key));
-      while (!streams.isEmpty() && System.nanoTime() - streams.getLast().idleSince >= IDLE.toNanos() / 2) {
+      while (!streams.isEmpty()
+          && System.nanoTime() - streams.getLast().idleSince >= IDLE.toNanos() / 2) {
         stale.add(streams.removeLast());
       }
       if (streams.isEmpty()) {

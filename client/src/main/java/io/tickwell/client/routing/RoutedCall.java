@@ -2,7 +2,6 @@ package io.tickwell.client.routing;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.grpc.CallOptions;
 import io.grpc.ClientCall;
 import io.grpc.Context;
 import io.grpc.Deadline;
@@ -118,18 +117,18 @@ final class RoutedCall<Q, R> {
 
   private final class Attempt extends ClientCall.Listener<R> {
     private final Route route;
-    
+
     private @Nullable R response;
     private volatile boolean closed;
     private volatile @Nullable TimerHandle check;
 
     Attempt(Route route) {
       this.route = route;
-      
     }
 
     void send() {
-      Exchanges.Canceller call = router.exchanges().start(shard, route, method, request, deadline, this);
+      Exchanges.Canceller call =
+          router.exchanges().start(shard, route, method, request, deadline, this);
       // The next attempt may have begun already.
       if (!closed) {
         current = call;

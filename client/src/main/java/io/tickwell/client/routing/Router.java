@@ -163,7 +163,9 @@ public final class Router implements AutoCloseable {
     connections.close();
   }
 
-  Exchanges exchanges() { return exchanges; }
+  Exchanges exchanges() {
+    return exchanges;
+  }
 
   boolean waitsOutOverload() {
     return forClient;

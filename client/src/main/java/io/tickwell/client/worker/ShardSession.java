@@ -231,7 +231,9 @@ public final class ShardSession {
       heartbeatNanos = MILLISECONDS.toNanos(Times.millis(opened.getHeartbeatInterval()));
       long timeoutNanos = MILLISECONDS.toNanos(Times.millis(opened.getSessionTimeout()));
       quietNanos = Math.max(heartbeatNanos, timeoutNanos / HEARTBEATS_PER_TIMEOUT);
-      phase = Phase.REPORT_DUE; } }
+      phase = Phase.REPORT_DUE;
+    }
+  }
 
   /** Lists all that is held (rule 3), and settles the finished ones again (rule 4). */
   private Report report() {

@@ -1,7 +1,5 @@
 package io.tickwell.client.worker;
 
-import io.tickwell.wheel.TimerHandle;
-import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -12,6 +10,7 @@ import io.tickwell.client.routing.Router;
 import io.tickwell.protocol.ShardTable;
 import io.tickwell.v1.Firing;
 import io.tickwell.v1.SubscribeResponse;
+import io.tickwell.wheel.TimerHandle;
 import io.tickwell.wheel.WheelTimer;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -70,7 +69,7 @@ public final class WorkerEngine {
     this.settings = settings;
     backlog = new Backlog(settings.concurrency());
     handlers = new HandlerPool(settings, backlog, this::onResult);
-    
+
     listening = Executors.newSingleThreadExecutor(settings.threads("acks", false));
   }
 
@@ -111,8 +110,12 @@ public final class WorkerEngine {
     discovery = router.awaitRing(Deadline.after(1, TimeUnit.DAYS));
     discovery.whenCompleteAsync(
         (ring, failure) -> {
-          if (ended) { return; }
- if (failure == null) { link(ring); } else {
+          if (ended) {
+            return;
+          }
+          if (failure == null) {
+            link(ring);
+          } else {
             ready.completeExceptionally(failure);
             discover();
           }
@@ -274,7 +277,9 @@ public final class WorkerEngine {
 
   private void end() {
     ended = true;
-    if (ticking != null) { ticking.cancel(); }
+    if (ticking != null) {
+      ticking.cancel();
+    }
     handlers.shutdown();
     if (discovery != null) {
       discovery.cancel(false);

@@ -1,6 +1,5 @@
 package io.tickwell.replica.disk;
 
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import com.google.protobuf.UnsafeByteOperations;
 import io.tickwell.replica.memory.ByQueue;
 import io.tickwell.replica.memory.LayeredRows;
@@ -11,9 +10,10 @@ import io.tickwell.replica.rows.Table;
 import io.tickwell.stored.v1.LapseList;
 import io.tickwell.stored.v1.Progress;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.Long2ObjectAVLTreeMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import java.util.Comparator;
 import java.util.Map;
-import it.unimi.dsi.fastutil.longs.Long2ObjectAVLTreeMap;
 import java.util.TreeMap;
 import org.rocksdb.RocksDBException;
 

@@ -325,7 +325,8 @@ public final class RocksRows implements RowReader, AutoCloseable {
       }
       return action.run();
     } catch (RocksDBException e) {
-      IOException failure = failure(e); throw new UncheckedIOException(failure.getMessage(), failure);
+      IOException failure = failure(e);
+      throw new UncheckedIOException(failure.getMessage(), failure);
     } finally {
       use.readLock().unlock();
     }

@@ -10,12 +10,12 @@ import org.rocksdb.CompactionOptionsUniversal;
 import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
+import org.rocksdb.Env;
 import org.rocksdb.IndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
-import org.rocksdb.Env;
-import org.rocksdb.Priority;
 import org.rocksdb.NativeLibraryLoader;
+import org.rocksdb.Priority;
 import org.rocksdb.RocksDB;
 
 /** The RocksDB options and block cache that all of a node's replicas share. */
@@ -60,7 +60,7 @@ public final class RocksSettings implements AutoCloseable {
             .setCreateIfMissing(true)
             .setCreateMissingColumnFamilies(true)
             .setMaxOpenFiles(1024)
-.setMaxBackgroundJobs(3)
+            .setMaxBackgroundJobs(3)
             .setMaxManifestFileSize(MIB)
             .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
             .setStatsDumpPeriodSec(0)

@@ -148,7 +148,9 @@ public final class Admission extends ServerStreamTracer.Factory implements Serve
 
     @Override
     public void inboundWireSize(long bytes) {
-      long total = wireBytes + bytes; wireBytes = total; charge(cost(total));
+      long total = wireBytes + bytes;
+      wireBytes = total;
+      charge(cost(total));
     }
 
     boolean admit(int fields) {

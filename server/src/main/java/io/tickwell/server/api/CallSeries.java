@@ -1,13 +1,14 @@
 package io.tickwell.server.api;
 
-import java.util.function.BiFunction;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Unary calls, one after another on a stream. The next is read only once the answer to the last
- * has room to go, so a stream holds no more memory than one call does.
+ * Unary calls, one after another on a stream. The next is read only once the answer to the last has
+ * room to go, so a stream holds no more memory than one call does.
  */
 final class CallSeries<Q, R> implements StreamObserver<Q> {
   private final ServerCallStreamObserver<R> caller;

@@ -52,15 +52,17 @@ final class Scope {
   static <R> void answer(StreamObserver<R> observer, Function<Scope, CompletableFuture<R>> method) {
     Scope scope = new Scope();
     ((ServerCallStreamObserver<R>) observer).setOnCancelHandler(scope::cancel);
-    scope.run(method).whenComplete(
-        (response, failure) -> {
-          if (failure == null) {
-            observer.onNext(response);
-            observer.onCompleted();
-          } else {
-            observer.onError(failure);
-          }
-        });
+    scope
+        .run(method)
+        .whenComplete(
+            (response, failure) -> {
+              if (failure == null) {
+                observer.onNext(response);
+                observer.onCompleted();
+              } else {
+                observer.onError(failure);
+              }
+            });
   }
 
   /** Starts the call's work. An IllegalArgumentException refuses its input. */

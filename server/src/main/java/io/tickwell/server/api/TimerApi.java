@@ -72,12 +72,14 @@ final class TimerApi extends TimerServiceGrpc.TimerServiceImplBase {
   }
 
   @Override
-  public StreamObserver<BatchAddTasksRequest> streamAddTasks(StreamObserver<BatchAddTasksResponse> observer) {
+  public StreamObserver<BatchAddTasksRequest> streamAddTasks(
+      StreamObserver<BatchAddTasksResponse> observer) {
     return new CallSeries<>(observer, tasks::addAll).start();
   }
 
   @Override
-  public StreamObserver<BatchCancelTasksRequest> streamCancelTasks(StreamObserver<BatchCancelTasksResponse> observer) {
+  public StreamObserver<BatchCancelTasksRequest> streamCancelTasks(
+      StreamObserver<BatchCancelTasksResponse> observer) {
     return new CallSeries<>(observer, tasks::cancelAll).start();
   }
 

@@ -52,9 +52,9 @@ final class RaftTuning {
     Log.setPreallocatedSize(properties, SizeInBytes.valueOf("128KB"));
 
     // Ratis keeps whole segments on the heap.
-    Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("4MB"));
+    Log.setSegmentSizeMax(properties, SizeInBytes.valueOf("2MB"));
     Log.setSegmentCacheNumMax(properties, 1);
-    Log.setSegmentCacheSizeMax(properties, SizeInBytes.valueOf("8MB"));
+    Log.setSegmentCacheSizeMax(properties, SizeInBytes.valueOf("4MB"));
     Log.setQueueByteLimit(properties, SizeInBytes.valueOf("8MB"));
     // The state machine makes its own snapshots, and says how far to purge.
     Log.setPurgeGap(properties, 1);

@@ -1,6 +1,5 @@
 package io.tickwell.server.raft;
 
-import java.util.concurrent.Executor;
 import static com.google.common.util.concurrent.MoreExecutors.directExecutor;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -14,6 +13,7 @@ import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
@@ -99,7 +99,8 @@ public final class Replica {
   }
 
   private CompletableFuture<Long> append(LogEntry entry, Executor executor) {
-    return CompletableFuture.supplyAsync(() -> submit(entry), executor).thenCompose(reply -> reply)
+    return CompletableFuture.supplyAsync(() -> submit(entry), executor)
+        .thenCompose(reply -> reply)
         .thenApply(
             reply -> {
               if (!reply.isSuccess() || !ReplicaStateMachine.wasApplied(reply.getMessage())) {

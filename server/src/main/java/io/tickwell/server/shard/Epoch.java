@@ -140,7 +140,9 @@ public final class Epoch {
 
   private static void fail(Call call) {
     call.result.completeExceptionally(
-        Status.UNAVAILABLE.withDescription("the shard's leader changed or lost its majority").asRuntimeException());
+        Status.UNAVAILABLE
+            .withDescription("the shard's leader changed or lost its majority")
+            .asRuntimeException());
   }
 
   private static void reopen(WorkerStream stream) {
@@ -166,8 +168,10 @@ public final class Epoch {
   private void sendEntry() {
     LogEntry entry = leader.takeEntry();
     if (entry != null) {
-      boolean atLeisure = entries.isEmpty() && mailbox.isEmpty() && leader.idleMicros() >= LEISURE_MICROS;
-      CompletableFuture<Long> committed = atLeisure ? replica.appendOnThisThread(entry) : replica.append(entry);
+      boolean atLeisure =
+          entries.isEmpty() && mailbox.isEmpty() && leader.idleMicros() >= LEISURE_MICROS;
+      CompletableFuture<Long> committed =
+          atLeisure ? replica.appendOnThisThread(entry) : replica.append(entry);
       entries.add(committed);
       committed.whenComplete((index, failure) -> LockSupport.unpark(thread));
     }

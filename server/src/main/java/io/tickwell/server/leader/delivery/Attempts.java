@@ -110,7 +110,11 @@ public final class Attempts {
       LiveTask task, Token token, String error, long retryTime, boolean unaccounted) {
     boolean current = task.generation() == token.generation();
     if (current && task.storedState() != Task.State.DONE) {
-      TaskRecord.Builder record = task.edit().setAttempts(token.attempt()).setLastHolder(token.holder()).setLastError(error);
+      TaskRecord.Builder record =
+          task.edit()
+              .setAttempts(token.attempt())
+              .setLastHolder(token.holder())
+              .setLastError(error);
       record.setMarked(record.getMarked() || unaccounted);
       if (task.isPending() && token.attempt() >= state.queueSettings().getMaxAttempts()) {
         record.setState(Task.State.DEAD).setFinishTime(state.time().millis()).clearRetryTime();
@@ -127,14 +131,20 @@ public final class Attempts {
   }
 
   private void complete(LiveTask task, Token token) {
-    state.tasks().write(task, state.finished(task, Task.State.DONE).setAttempts(token.attempt()).setLastHolder(token.holder()).build());
+    state
+        .tasks()
+        .write(
+            task,
+            state
+                .finished(task, Task.State.DONE)
+                .setAttempts(token.attempt())
+                .setLastHolder(token.holder())
+                .build());
   }
 
   private long backoffMillis(int failures) {
     return RetryPolicy.backoffMillis(state.queueSettings(), failures, random);
   }
-
-  
 
   private static boolean wasLastAttempt(LiveTask task, Token token) {
     TaskRecord record = task.record();

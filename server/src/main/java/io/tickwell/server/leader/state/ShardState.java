@@ -1,6 +1,7 @@
 package io.tickwell.server.leader.state;
 
 import static java.util.Objects.requireNonNull;
+
 import io.tickwell.protocol.Times;
 import io.tickwell.replica.rows.RowReader;
 import io.tickwell.stored.v1.Progress;

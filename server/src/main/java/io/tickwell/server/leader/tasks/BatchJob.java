@@ -140,7 +140,9 @@ final class BatchJob<R> implements Job {
       } else if (current.hasText()) {
         record.setText(current.getText());
       }
-      if (current.hasHeaders()) { record.setHeaders(current.getHeaders()); }
+      if (current.hasHeaders()) {
+        record.setHeaders(current.getHeaders());
+      }
     } else {
       rule.restorePayload(verdict, requests.get(index), record);
     }
