@@ -1,7 +1,7 @@
 package io.tickwell.cli;
 
-import java.util.Arrays;
 import java.lang.ref.Reference;
+import java.util.Arrays;
 
 /**
  * Touches the parts of the heap that a load will need first. The first touch of a page can take a

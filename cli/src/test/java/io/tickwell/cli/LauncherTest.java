@@ -89,10 +89,13 @@ class LauncherTest {
 
   @Test
   void theUsersHeapAndCollectorReplaceOurs() throws Exception {
-    assertThat(output(start("", "serve"))).contains("-XX:ErgoHeapSizeLimit=1g", "-XX:+ExitOnOutOfMemoryError");
+    assertThat(output(start("", "serve")))
+        .contains("-XX:ErgoHeapSizeLimit=1g", "-XX:+ExitOnOutOfMemoryError");
 
     List<String> flags = output(start("-XX:MaxRAMPercentage=50 -XX:+UseZGC", "serve"));
-    assertThat(flags).contains("-XX:MaxRAMPercentage=50").doesNotContain("-XX:ErgoHeapSizeLimit=1g");
+    assertThat(flags)
+        .contains("-XX:MaxRAMPercentage=50")
+        .doesNotContain("-XX:ErgoHeapSizeLimit=1g");
     assertThat(flags).filteredOn(flag -> flag.endsWith("GC")).containsExactly("-XX:+UseZGC");
   }
 

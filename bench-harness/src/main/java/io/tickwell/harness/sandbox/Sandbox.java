@@ -35,7 +35,7 @@ public final class Sandbox {
   /** What bin/tickwell gives {@code tickwell bench} on a few cores, with the heap touched first. */
   private static final String CLIENT_FLAGS =
       "-Xms1g -Xmx1g -XX:NewRatio=3 -XX:+AlwaysPreTouch -XX:+UseG1GC"
- + " -XX:-ClassUnloadingWithConcurrentMark -XX:MetaspaceSize=128m -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.1"
+          + " -XX:-ClassUnloadingWithConcurrentMark -XX:MetaspaceSize=128m -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.1"
           + " -XX:MaxTenuringThreshold=1 -XX:+UseTransparentHugePages";
 
   @Option(

@@ -1,6 +1,5 @@
 package io.tickwell.bench.demo;
 
-import java.util.Map;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.tickwell.bench.cluster.LocalCluster;
@@ -17,12 +16,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Loads three real nodes, kills a leader half-way, and tallies what became of every task. */
 public final class Demo {
   private static final int NODES = 3;
-  private static final Map<String, String> SMALL_HEAP = Map.of("TICKWELL_JAVA_OPTS", "-Xms256m -Xmx256m");
+  private static final Map<String, String> SMALL_HEAP =
+      Map.of("TICKWELL_JAVA_OPTS", "-Xms256m -Xmx256m");
   private static final int TASKS = 5_000;
   private static final int PER_SECOND = 500;
   private static final int CANCEL_EVERY = 10;

@@ -6,9 +6,11 @@ import static io.tickwell.it.fixture.Requests.ids;
 import static io.tickwell.it.fixture.Requests.later;
 import static io.tickwell.it.fixture.Requests.now;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
 import io.tickwell.it.fixture.Requests;
+import io.tickwell.it.process.Patience;
 import io.tickwell.protocol.Times;
 import io.tickwell.v1.AddTaskResponse.Outcome;
 import io.tickwell.v1.BatchAddTasksRequest;
@@ -19,6 +21,7 @@ import io.tickwell.v1.CancelTaskResponse;
 import io.tickwell.v1.Error.Code;
 import io.tickwell.v1.Firing;
 import io.tickwell.v1.Task;
+import io.tickwell.v1.TimerServiceGrpc;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -94,6 +97,40 @@ class BatchIT extends OnEachTopology {
     assertThat(results.get(1).getTask())
         .isEqualTo(task.toBuilder().clearPayload().clearHeaders().build());
     assertThat(results.get(2).getError().getCode()).isEqualTo(Code.INVALID_ARGUMENT);
+  }
+
+  @Test
+  void aStreamAnswersItsBatchesInTurnUntilOneFails() throws Exception {
+    BatchAddTasksRequest batch =
+        BatchAddTasksRequest.newBuilder().addRequests(later(queue, ID)).build();
+    var stream =
+        TimerServiceGrpc.newBlockingV2Stub(api.channel())
+            .withDeadlineAfter(Patience.LIMIT)
+            .streamAddTasks();
+
+    stream.write(batch);
+    stream.write(batch);
+    stream.write(batch.toBuilder().setRequestId("x".repeat(129)).build());
+
+    assertThat(stream.read().getResults(0).getOutcome()).isEqualTo(Outcome.CREATED);
+    assertThat(stream.read().getResults(0).getError().getCode()).isEqualTo(Code.ALREADY_EXISTS);
+    assertThatThrownBy(stream::read).hasMessageContainingAll("INVALID_ARGUMENT", "request_id");
+  }
+
+  @Test
+  void aStreamEndsOnlyAfterItsLastAnswer() throws Exception {
+    api.add(later(queue, ID));
+    var stream =
+        TimerServiceGrpc.newBlockingV2Stub(api.channel())
+            .withDeadlineAfter(Patience.LIMIT)
+            .streamCancelTasks();
+
+    stream.write(BatchCancelTasksRequest.newBuilder().addRequests(cancelOf(queue, ID)).build());
+    stream.halfClose();
+
+    assertThat(stream.read().getResults(0).getOutcome())
+        .isEqualTo(CancelTaskResponse.Outcome.CANCELLED);
+    assertThat(stream.read()).isNull();
   }
 
   @Test

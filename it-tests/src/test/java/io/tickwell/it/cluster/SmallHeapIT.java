@@ -102,6 +102,26 @@ class SmallHeapIT {
   }
 
   @Test
+  void aStreamIsChargedForOneRequestAtATime() throws Exception {
+    var stream =
+        TimerServiceGrpc.newBlockingV2Stub(CLUSTER.api().channel())
+            .withDeadlineAfter(Patience.LIMIT)
+            .streamAddTasks();
+    BatchAddTasksRequest batch =
+        BatchAddTasksRequest.newBuilder()
+            .addAllRequests(
+                Collections.nCopies(TASKS_A_CALL, later(queue, "").setData(LARGEST).build()))
+            .build();
+
+    // Twice the node's budget for calls, in all.
+    for (int call = 0; call < 12; call++) {
+      stream.write(batch);
+      assertThat(stream.read().getResultsList()).hasSize(TASKS_A_CALL);
+    }
+    stream.halfClose();
+  }
+
+  @Test
   void aRequestOfMillionsOfEmptyItemsIsRefusedUnparsed() {
     BatchAddTasksRequest batch =
         BatchAddTasksRequest.newBuilder()

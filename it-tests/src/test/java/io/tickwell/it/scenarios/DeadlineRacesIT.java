@@ -51,8 +51,8 @@ class DeadlineRacesIT {
   }
 
   /**
-   * Tasks are read from disk 4 to 5 s ahead, and move down the wheel at multiples of 256
-   * ms. Each round cancels tasks at every distance from their deadlines, and so at every stage.
+   * Tasks are read from disk 4 to 5 s ahead, and move down the wheel at multiples of 256 ms. Each
+   * round cancels tasks at every distance from their deadlines, and so at every stage.
    */
   private void aCancelHoldsAtEveryStageOfATasksWay() {
     String queue = newQueue();

@@ -8,6 +8,7 @@ import io.tickwell.client.Handler;
 import io.tickwell.client.Task;
 import io.tickwell.client.TaskQueue;
 import io.tickwell.client.Tickwell;
+import io.tickwell.client.Worker;
 import io.tickwell.it.fixture.Requests;
 import io.tickwell.it.fixture.TestCluster;
 import io.tickwell.it.process.Patience;
@@ -55,6 +56,20 @@ class SdkFailoverIT {
   @Test
   void aLeaderIsFrozenAndComesBack() {
     rideOut("n2", cluster::freeze, cluster::thaw);
+  }
+
+  @Test
+  void aLeaderWithAThousandWorkersStopsCleanly() {
+    try (Tickwell tickwell = Clients.connect(cluster.addresses())) {
+      TaskQueue queue = tickwell.queue(Requests.newQueue());
+      List<Worker> workers = Stream.generate(() -> queue.work(runs)).limit(1000).toList();
+      workers.forEach(worker -> assertThat(worker.ready()).succeedsWithin(Patience.LIMIT));
+
+      assertThat(cluster.stop("n3")).isZero();
+
+      queue.addAll(Lists.transform(Requests.ids("on-every-shard", 50), this::expected));
+      runs.assertEachRanOnce(queue, mustRun);
+    }
   }
 
   private void rideOut(String node, Consumer<String> fault, Consumer<String> repair) {
