@@ -20,7 +20,7 @@ x-node: &node
 
 x-environment: &environment
   TICKWELL_PEERS: n1=n1:7700,n2=n2:7700,n3=n3:7700
-  TICKWELL_JAVA_OPTS: -Xmx1g
+  TICKWELL_JAVA_OPTS: -Xms1g -Xmx1g
 
 services:
   n1:

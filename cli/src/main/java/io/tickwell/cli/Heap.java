@@ -1,6 +1,5 @@
 package io.tickwell.cli;
 
-import java.lang.ref.Reference;
 import java.util.Arrays;
 
 /**
@@ -13,6 +12,9 @@ final class Heap {
   private static final int LARGE_ARRAYS = 64;
   private static final int SMALL_BYTES = 64 * 1024;
 
+  /** A field, so that the compiler cannot drop the allocations. */
+  private static final byte[][] ARRAYS = new byte[LARGE_ARRAYS][];
+
   private Heap() {}
 
   static void touchInBackground() {
@@ -24,12 +26,11 @@ final class Heap {
   /** Large arrays go where old objects will, and small ones through the young generation. */
   static void touch() {
     long quarter = Math.min(Runtime.getRuntime().totalMemory(), MOST_BYTES) / 4;
-    byte[][] arrays = new byte[LARGE_ARRAYS][];
-    Arrays.setAll(arrays, i -> new byte[(int) (quarter / LARGE_ARRAYS) - 64]);
-    Arrays.fill(arrays, new byte[0]);
+
+    Arrays.setAll(ARRAYS, i -> new byte[(int) (quarter / LARGE_ARRAYS) - 64]);
+    Arrays.fill(ARRAYS, new byte[0]);
     for (long bytes = 0; bytes < quarter; bytes += SMALL_BYTES) {
-      arrays[0] = new byte[SMALL_BYTES];
+      ARRAYS[0] = new byte[SMALL_BYTES];
     }
-    Reference.reachabilityFence(arrays);
   }
 }

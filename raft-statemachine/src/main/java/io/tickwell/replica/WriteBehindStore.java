@@ -100,9 +100,8 @@ final class WriteBehindStore implements AutoCloseable {
     boolean applied = rows.apply(term, index, entry);
     if (arrears > 0) {
       // By size, so that the small entries on which firing depends are hardly held up.
-      LockSupport.parkNanos(
-          Math.min(
-              LONGEST_BRAKE_NANOS, arrears * BRAKE_NANOS / layerBytes * entry.getWrites().size()));
+      long nanos = arrears * BRAKE_NANOS * entry.getWrites().size() / layerBytes;
+      LockSupport.parkNanos(Math.min(nanos, LONGEST_BRAKE_NANOS));
     }
     if (rows.activeBytes() >= layerBytes) {
       synchronized (this) {

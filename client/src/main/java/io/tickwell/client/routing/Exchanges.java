@@ -36,7 +36,7 @@ final class Exchanges {
 
   private final Router router;
 
-  /** The newest is first. The lock on this map also guards each stream. */
+  /** The newest is first. The lock on this map also guards each stream's listener. */
   private final Map<Key, Deque<Stream<?, ?>>> idle = new HashMap<>();
 
   Exchanges(Router router) {
@@ -65,7 +65,7 @@ final class Exchanges {
     Key key = new Key(shard, route, method);
     Stream<Q, R> kept = take(key, listener);
     Stream<Q, R> stream = kept != null ? kept : new Stream<>(key, method, listener).open();
-    stream.call.sendMessage(request);
+    stream.send(request);
     return reason -> stream.cancel(listener, reason);
   }
 
@@ -107,12 +107,12 @@ final class Exchanges {
         router.timer().schedule(IDLE, () -> sweep(key));
       }
     }
-    stale.forEach(stream -> stream.call.cancel("the stream is idle", null));
+    stale.forEach(stream -> stream.end("the stream is idle"));
   }
 
   private final class Stream<Q, R> extends ClientCall.Listener<R> {
     final Key key;
-    final ClientCall<Q, R> call;
+    private final ClientCall<Q, R> call;
     ClientCall.@Nullable Listener<R> listener;
     long idleSince;
     private boolean cancelled;
@@ -129,6 +129,15 @@ final class Exchanges {
       return this;
     }
 
+    /** An answer can come, and the next exchange begin, before this has returned. */
+    synchronized void send(Q request) {
+      call.sendMessage(request);
+    }
+
+    synchronized void end(String reason) {
+      call.cancel(reason, null);
+    }
+
     /** The stream may have gone on to another exchange, which must not suffer. */
     void cancel(ClientCall.Listener<R> owner, String reason) {
       synchronized (idle) {
@@ -137,7 +146,7 @@ final class Exchanges {
         }
         cancelled = true;
       }
-      call.cancel(reason, null);
+      end(reason);
     }
 
     @Override
@@ -150,7 +159,7 @@ final class Exchanges {
         kept = answered != null && !cancelled && keep(this);
       }
       if (!kept) {
-        call.cancel("the stream is not needed", null);
+        end("the stream is not needed");
       }
       if (answered != null) {
         answered.onMessage(response);
