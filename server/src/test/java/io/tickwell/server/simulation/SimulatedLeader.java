@@ -19,6 +19,7 @@ final class SimulatedLeader {
   private static final int MOST_STEPS_WITHOUT_REST = 20_000;
 
   final LayeredRows rows;
+  final long epoch;
 
   private final World world;
   private final SimulatedShard shard;
@@ -34,9 +35,10 @@ final class SimulatedLeader {
     this.world = world;
     this.shard = shard;
     this.rows = rows;
+    epoch = rows.progress().getEpoch();
     leader =
         new ShardLeader(
-            rows.readerFor(rows.progress().getEpoch()),
+            rows.readerFor(epoch),
             rows.progress(),
             settings,
             world.random.split(),

@@ -2,6 +2,7 @@ package io.tickwell.server.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import io.tickwell.replica.memory.LayeredRows;
 import io.tickwell.replica.rows.Formats;
 import io.tickwell.replica.rows.IndexEntry;
@@ -68,6 +69,10 @@ final class SimulatedShard {
   SimulatedLeader believedLeader() {
     boolean outdated = !world.healed && leaders.size() > 1 && world.chance(0.25);
     return leaders.get(leaders.size() - (outdated ? 2 : 1));
+  }
+
+  SimulatedLeader newestLeader() {
+    return Iterables.getLast(leaders);
   }
 
   int entries() {

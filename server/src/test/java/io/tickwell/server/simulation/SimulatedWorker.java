@@ -2,6 +2,7 @@ package io.tickwell.server.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tickwell.client.routing.Router;
 import io.tickwell.client.worker.Delivery;
 import io.tickwell.client.worker.ShardSession;
 import io.tickwell.server.leader.delivery.WorkerStream;
@@ -76,9 +77,16 @@ final class SimulatedWorker {
     List<SubscribeRequest> messages = session.poll(world.nanos());
     messages.forEach(message -> connection.toLeader(message));
     if (session.needsStream()) {
+      // The SDK's router asks every node who leads once a stream has been silent.
+      boolean asksAround = session.silence(world.nanos()) > Router.SLOW_MILLIS * 1_000_000;
       breakStream();
       SubscribeRequest open = session.open(world.nanos());
-      connection = new Connection(shard.believedLeader(), session.stream());
+      connection =
+          new Connection(
+              asksAround ? shard.newestLeader() : shard.believedLeader(), session.stream());
+      world.trace(
+          "worker %d opens stream %d to epoch %d",
+          open.getOpen().getSession() % 1000, session.stream(), connection.leader.epoch);
       connection.toLeader(open);
     }
     later(world.random.nextLong(1, 2 * POLL_MICROS), this::poll);
