@@ -25,7 +25,8 @@ final class Heap {
 
   /** Large arrays go where old objects will, and small ones through the young generation. */
   static void touch() {
-    long quarter = Math.min(Runtime.getRuntime().totalMemory(), MOST_BYTES) / 4;
+    // A power of two, so that each large array fills whole regions.
+    long quarter = Long.highestOneBit(Math.min(Runtime.getRuntime().totalMemory(), MOST_BYTES)) / 4;
 
     Arrays.setAll(ARRAYS, i -> new byte[(int) (quarter / LARGE_ARRAYS) - 64]);
     Arrays.fill(ARRAYS, new byte[0]);

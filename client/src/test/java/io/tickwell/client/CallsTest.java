@@ -43,7 +43,10 @@ class CallsTest {
     CompletableFuture<List<AddResult>> added = queue(PATIENT).addAllAsync(tasks(3));
     Adding first = node.nextAdd();
     first.reply().onError(Status.UNAVAILABLE.asException());
-    for (Code code : List.of(Code.RESOURCE_EXHAUSTED, Code.UNAVAILABLE, Code.OK)) {
+    Adding overloaded = node.nextAdd();
+    assertThat(overloaded.request()).isEqualTo(first.request());
+    overloaded.reply().onError(Status.RESOURCE_EXHAUSTED.asException());
+    for (Code code : List.of(Code.UNAVAILABLE, Code.OK)) {
       Adding retry = node.nextAdd();
       assertThat(retry.request()).isEqualTo(first.request());
       retry.answer(id -> code.value());
@@ -51,6 +54,18 @@ class CallsTest {
 
     assertThat(first.request().getRequestId()).isNotEmpty();
     assertThat(added.join()).map(AddResult::id).containsExactly("t0", "t1", "t2");
+  }
+
+  @Test
+  void aTaskThatIsPastALimitIsRefusedWithoutRetries() {
+    CompletableFuture<AddResult> added = queue(PATIENT).addAsync(task("a"));
+
+    node.nextAdd().answer(id -> Code.RESOURCE_EXHAUSTED.value());
+    node.onAdd(Adding::create);
+
+    TickwellException failure = (TickwellException) added.handle((ok, e) -> e).join();
+    assertThat(failure.code()).isEqualTo(Code.RESOURCE_EXHAUSTED);
+    assertThat(failure.refused()).isTrue();
   }
 
   @Test

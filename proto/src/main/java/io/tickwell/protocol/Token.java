@@ -32,12 +32,8 @@ public record Token(TaskKey key, long generation, int attempt, long holder) {
     return new Token(key, header.getLong(), header.getInt(), header.getLong());
   }
 
-  public String encode() {
-    return encodeToBytes().toStringUtf8();
-  }
-
-  /** The same text in ASCII, which a message can write without encoding it. */
-  public ByteString encodeToBytes() {
+  /** The text as bytes, which a message can write without encoding them. */
+  public ByteString encode() {
     ByteBuffer bytes = ByteBuffer.wrap(key.nameAfter(HEADER_BYTES));
     bytes.put(VERSION).putLong(generation).putInt(attempt).putLong(holder);
     return UnsafeByteOperations.unsafeWrap(ENCODER.encode(bytes.array()));

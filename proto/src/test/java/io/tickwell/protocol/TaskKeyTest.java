@@ -24,7 +24,7 @@ class TaskKeyTest {
   void theLongestNameAndAnyTextSurviveAToken() {
     Token token =
         new Token(TaskKey.of("q".repeat(128), "\0\n😀" + "x".repeat(250)), Long.MAX_VALUE, 90, -7);
-    Token decoded = Token.decode(token.encode());
+    Token decoded = Token.decode(token.encode().toStringUtf8());
 
     assertThat(decoded).isEqualTo(token);
     assertThat(decoded.key().queue()).hasSize(128);
@@ -33,7 +33,7 @@ class TaskKeyTest {
 
   @Test
   void otherTextIsNoToken() {
-    String whole = new Token(TaskKey.of("queue", "i"), 1, 1, 1).encode();
+    String whole = new Token(TaskKey.of("queue", "i"), 1, 1, 1).encode().toStringUtf8();
     for (String text :
         List.of(
             "",

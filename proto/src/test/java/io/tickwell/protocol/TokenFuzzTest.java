@@ -11,7 +11,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class TokenFuzzTest {
   static Stream<byte[]> tokens() {
     return Stream.of(TaskKey.of("q", "i"), TaskKey.of("q".repeat(128), "é".repeat(128)))
-        .map(key -> Base64.getUrlDecoder().decode(new Token(key, 7, 1, -1).encode()));
+        .map(
+            key -> Base64.getUrlDecoder().decode(new Token(key, 7, 1, -1).encode().toStringUtf8()));
   }
 
   @MethodSource("tokens")
@@ -24,7 +25,7 @@ class TokenFuzzTest {
     } catch (IllegalArgumentException refused) {
       return;
     }
-    assertThat(token.encode()).isEqualTo(text);
+    assertThat(token.encode().toStringUtf8()).isEqualTo(text);
     assertThat(token.key().id()).isNotEmpty();
     assertThat(token.key().queue().length()).isLessThan(token.key().nameLength());
   }

@@ -145,6 +145,11 @@ public final class ReplicaStateMachine extends BaseStateMachine {
           requireNonNull(store)
               .apply(logged.getTerm(), logged.getIndex(), LogEntry.parseFrom(bytes));
       updateLastAppliedTermIndex(logged.getTerm(), logged.getIndex());
+      // Only the leader's own entries: a slow follower slows no writer, and would be slow to take
+      // over.
+      if (transaction.getClientRequest() != null) {
+        requireNonNull(store).brake(logged.getStateMachineLogEntry().getLogData().size());
+      }
       byte[] reply = Longs.toByteArray(applied ? logged.getIndex() : SKIPPED);
       return completedFuture(Message.valueOf(UnsafeByteOperations.unsafeWrap(reply)));
     } catch (IOException | InterruptedException | RuntimeException e) {

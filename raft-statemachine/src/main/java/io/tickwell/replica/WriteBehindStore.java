@@ -40,7 +40,7 @@ final class WriteBehindStore implements AutoCloseable {
   /** The delay over one layer's entries, for each flush that compaction is behind by. */
   private static final long BRAKE_NANOS = 100_000_000;
 
-  private static final long LONGEST_BRAKE_NANOS = 200_000_000;
+  private static final long LONGEST_BRAKE_NANOS = 100_000_000;
 
   private final Snapshots snapshots;
   private final long layerBytes;
@@ -94,15 +94,19 @@ final class WriteBehindStore implements AutoCloseable {
   }
 
   /**
-   * Blocks while two layers are full or compaction is behind, which holds writers to their pace.
+   * Blocks while compaction is behind, for longer the larger the entry, so that it can catch up.
    */
+  void brake(int entryBytes) {
+    if (arrears > 0) {
+      LockSupport.parkNanos(
+          Math.min(arrears * BRAKE_NANOS * entryBytes / layerBytes, LONGEST_BRAKE_NANOS));
+    }
+  }
+
+  /** Blocks while two layers are full, which holds writers to the disk's pace. */
   boolean apply(long term, long index, LogEntry entry) throws InterruptedException {
     boolean applied = rows.apply(term, index, entry);
-    if (arrears > 0) {
-      // By size, so that the small entries on which firing depends are hardly held up.
-      long nanos = arrears * BRAKE_NANOS * entry.getWrites().size() / layerBytes;
-      LockSupport.parkNanos(Math.min(nanos, LONGEST_BRAKE_NANOS));
-    }
+
     if (rows.activeBytes() >= layerBytes) {
       synchronized (this) {
         while (flushing && !closed) {

@@ -99,19 +99,16 @@ enum Operation {
         : Status.fromCodeValue(error.getCodeValue()).withDescription(error.getMessage());
   }
 
-  /** A node that forwards reports the shard's silence or overload on each item. */
+  /** A node that forwards may report the shard's silence on each item. */
   Status verdict(Batch batch, List<? extends Message> results) {
     if (results.size() != batch.calls().size()) {
       return Status.INTERNAL.withDescription("the node did not answer each item of a batch");
     }
-    boolean overloaded = true;
     for (Message result : results) {
-      Error.Code code = error(result).getCode();
-      if (code == Error.Code.UNAVAILABLE) {
+      if (error(result).getCode() == Error.Code.UNAVAILABLE) {
         return status(result);
       }
-      overloaded &= code == Error.Code.RESOURCE_EXHAUSTED;
     }
-    return overloaded ? status(results.get(0)) : Status.OK;
+    return Status.OK;
   }
 }

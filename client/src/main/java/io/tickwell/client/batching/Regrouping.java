@@ -3,8 +3,8 @@ package io.tickwell.client.batching;
 /**
  * Callers that were just answered tend to call again at once. Waiting a moment for them makes one
  * request and one log entry serve where two or three would, and those cost far more than the tasks
- * in them. A lone caller never waits, since its own call ends the wait. Times are monotonic
- * nanoseconds.
+ * in them. A lone caller of single tasks never waits, since its own call ends the wait. Times are
+ * monotonic nanoseconds.
  */
 final class Regrouping {
   private static final long LONGEST_WAIT = 10_000_000;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * request in turn, the stream is kept for the next, which costs about half of what a new call does.
  */
 final class Exchanges {
-  /** Short, so that none is left on a connection that has died unnoticed. */
+  /** Short, since a connection may die unnoticed. */
   private static final Duration IDLE = Duration.ofSeconds(2);
 
   private static final int MOST_IDLE = 256;

@@ -117,7 +117,6 @@ final class RoutedCall<Q, R> {
 
   private final class Attempt extends ClientCall.Listener<R> {
     private final Route route;
-
     private @Nullable R response;
     private volatile boolean closed;
     private volatile @Nullable TimerHandle check;
@@ -147,7 +146,7 @@ final class RoutedCall<Q, R> {
         return;
       }
       if (result.isDone() || deadline.isExpired() || router.isSuperseded(shard, route)) {
-        call.cancel("the leader changed");
+        call.cancel("the attempt was given up");
       } else {
         checkAfter(Router.SLOW_MILLIS / 4, call);
       }

@@ -69,7 +69,6 @@ public final class WorkerEngine {
     this.settings = settings;
     backlog = new Backlog(settings.concurrency());
     handlers = new HandlerPool(settings, backlog, this::onResult);
-
     listening = Executors.newSingleThreadExecutor(settings.threads("acks", false));
   }
 

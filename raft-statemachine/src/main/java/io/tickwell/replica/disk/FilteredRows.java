@@ -11,7 +11,6 @@ import io.tickwell.replica.rows.Table;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * RocksDB would ask the filter of each of its sorted runs in turn.
  *
  * <p>The filter is made by reading every key, once enough lookups have been in vain to pay for
- * that. So a follower has none, and one that has grown too full is replaced.
+ * that. So a replica that has not led has none, and one that has grown too full is replaced.
  */
 public final class FilteredRows implements RowReader {
   private static final int KEYS_PER_STEP = 20_000;
@@ -93,13 +92,7 @@ public final class FilteredRows implements RowReader {
         places.add(i);
       }
     }
-    if (!possible.isEmpty()) {
-      List<byte @Nullable []> found = database.get(possible);
-      for (int i = 0; i < found.size(); i++) {
-        values.set(places.getInt(i), found.get(i));
-      }
-      vainLookups.addAndGet(Collections.frequency(found, null));
-    }
+    vainLookups.addAndGet(database.getInto(values, possible, places));
     return values;
   }
 

@@ -30,12 +30,14 @@ final class DueIndex {
     all.add(slot, row);
   }
 
-  /** Sorted pages, which between them hold the first entries of {@link RowReader#index}. */
+  /** Sorted pages, which between them hold the first entries of {@link LayeredRows#index}. */
   List<List<IndexEntry>> pages(IndexEntry from, long endSlot, int limit) {
     if (from.slot() >= windowStart && from.slot() < windowEnd) {
-      RowList newer = all.select(seen, from.slot(), endSlot);
       List<IndexEntry> older = page(window, from, endSlot, limit);
-      if ((older.size() == limit || endSlot <= windowEnd) && newer.size() <= limit) {
+      boolean full = older.size() == limit;
+      RowList newer =
+          all.select(seen, from.slot(), full ? older.get(limit - 1).slot() + 1 : endSlot);
+      if ((full || endSlot <= windowEnd) && newer.size() <= limit) {
         newer.sort();
         return List.of(older, page(newer, from, endSlot, limit));
       }

@@ -121,12 +121,7 @@ public final class LayeredRows implements RowReader {
         values.add(row < 0 ? null : layer.log().value(row));
       }
     }
-    if (!missingKeys.isEmpty()) {
-      List<byte @Nullable []> fromDisk = disk.get(missingKeys);
-      for (int i = 0; i < fromDisk.size(); i++) {
-        values.set(missingPlaces.getInt(i), fromDisk.get(i));
-      }
-    }
+    disk.getInto(values, missingKeys, missingPlaces);
     return values;
   }
 

@@ -65,7 +65,6 @@ final class CallSeries<Q, R> implements StreamObserver<Q> {
       caller.onError(failure);
       return;
     }
-    answered.run();
     caller.onNext(response);
     owedRequest = true;
     if (lastCame) {
@@ -77,6 +76,7 @@ final class CallSeries<Q, R> implements StreamObserver<Q> {
   private synchronized void readNext() {
     if (owedRequest && !closed && caller.isReady()) {
       owedRequest = false;
+      answered.run();
       caller.request(1);
     }
   }

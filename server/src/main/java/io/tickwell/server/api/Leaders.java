@@ -49,7 +49,10 @@ final class Leaders {
         result,
         failure -> {
           if (Status.fromThrowable(failure).getCode() == Status.Code.UNAVAILABLE) {
-            relay(forward(request, deadline), result, result::completeExceptionally);
+            relay(
+                forward(request, deadline),
+                result,
+                next -> result.completeExceptionally(unsure(next)));
           } else {
             result.completeExceptionally(failure);
           }
@@ -85,6 +88,13 @@ final class Leaders {
             result.completeExceptionally(
                 explain(request.getShard(), Status.fromThrowable(failure)).asRuntimeException()));
     return result;
+  }
+
+  /** After an attempt that may have acted, a refusal does not mean that nothing has changed. */
+  private static StatusRuntimeException unsure(Throwable failure) {
+    return Status.UNAVAILABLE
+        .withDescription(Status.fromThrowable(failure).getDescription())
+        .asRuntimeException();
   }
 
   private static Status explain(int shard, Status status) {

@@ -47,7 +47,6 @@ public final class RaftNode implements Closeable {
       ReplicaSettings settings,
       Consumer<Throwable> onFailure)
       throws IOException {
-
     RaftProperties properties = RaftTuning.properties(storage, alone);
     server =
         RaftServer.newBuilder()

@@ -17,7 +17,10 @@ final class RaftTuning {
   static final long ELECTION_MIN_MILLIS = 400;
   static final long ELECTION_MAX_MILLIS = 800;
 
-  /** Ratis also applies this when it reads its log, so it can never be lowered. */
+  /**
+   * Ratis also applies this when it reads its log, so it can never be lowered. A memory layer's
+   * chunk must hold an entry.
+   */
   private static final int ENTRY_BYTES = 2 << 20;
 
   private RaftTuning() {}

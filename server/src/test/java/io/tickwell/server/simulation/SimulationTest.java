@@ -12,7 +12,7 @@ class SimulationTest {
   @Test
   void promisesHoldThroughFaults() {
     Long only = Long.getLong("seed");
-    long first = only != null ? only : 0;
+    long first = only != null ? only : Long.getLong("firstSeed", 0);
     long count = only != null ? 1 : Long.getLong("seeds", 300);
     long strictRuns = 0;
     for (long seed = first; seed < first + count; seed++) {
@@ -24,7 +24,7 @@ class SimulationTest {
             "seed " + seed + " failed; replay it with -Dseed=" + seed + ": " + e.getMessage(), e);
       }
       if ((seed + 1) % 10_000 == 0) {
-        System.out.printf("%,d seeds have passed%n", seed + 1);
+        System.out.printf("passed up to seed %,d%n", seed);
       }
       strictRuns += simulation.promises.wereRepeatsExcused() ? 0 : simulation.promises.runs();
     }

@@ -27,8 +27,7 @@ final class Firings {
             .setDueTime(Times.timestamp(record.getDueTime()))
             .setAttempt(attempt)
             .setRedelivered(attempt > 1 || task.isMarked())
-            .setTokenBytes(
-                new Token(task.key(), record.getGeneration(), attempt, holder).encodeToBytes());
+            .setTokenBytes(new Token(task.key(), record.getGeneration(), attempt, holder).encode());
     if (record.hasData()) {
       firing.setData(record.getData());
     } else if (record.hasText()) {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class SpareFollower implements LeaderState {
   private static final long REST_NANOS = MILLISECONDS.toNanos(20);
 
+  private static final long RACE_EVERY_NANOS = 100 * REST_NANOS;
   private static final int SMALL_BYTES = 512 * 1024;
 
   private final RaftServer.Division division;
@@ -49,7 +50,7 @@ final class SpareFollower implements LeaderState {
     boolean wasNeeded = matched <= matchedBefore || committedBefore <= matchedBefore;
     matchedBefore = matched;
     // One that is catching up must not rest, and one that is sent many bytes gains nothing by it.
-    if (!wasNeeded && sentBytes < SMALL_BYTES && isSpare(follower.getId())) {
+    if (!wasNeeded && sentBytes < SMALL_BYTES && isSpare(follower.getId()) && !isRacing()) {
       LockSupport.parkNanos(REST_NANOS);
     }
   }
@@ -93,6 +94,11 @@ final class SpareFollower implements LeaderState {
   @Override
   public boolean isFollowerBootstrapping(FollowerInfo follower) {
     return leader.isFollowerBootstrapping(follower);
+  }
+
+  /** Now and then it goes at full speed. If it is the quicker follower, it then stays needed. */
+  private static boolean isRacing() {
+    return Math.floorMod(System.nanoTime(), RACE_EVERY_NANOS) < 2 * REST_NANOS;
   }
 
   private boolean isSpare(RaftPeerId follower) {
