@@ -27,8 +27,8 @@ record MemoryPlan(long heapBytes) {
   }
 
   /** For each shard that the node leads, which after failures may be all of its three. */
-  LeaderSettings leader(QueueSettings queueDefaults) {
+  LeaderSettings leader(long firingGapMicros, QueueSettings queueDefaults) {
     return new LeaderSettings(
-        heapBytes / 16, Ints.saturatedCast(heapBytes / 16_384), queueDefaults);
+        heapBytes / 16, Ints.saturatedCast(heapBytes / 16_384), firingGapMicros, queueDefaults);
   }
 }

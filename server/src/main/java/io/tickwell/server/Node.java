@@ -119,7 +119,7 @@ public final class Node implements AutoCloseable {
     parts.push(replies::shutdown);
     ShardContext context =
         new ShardContext(
-            memory.leader(map.getQueueDefaults()),
+            memory.leader(firingGapMicros(), map.getQueueDefaults()),
             new ClusterClock(Clock.systemUTC(), map.getMembersCount()),
             replies,
             failure::complete);
@@ -132,6 +132,11 @@ public final class Node implements AutoCloseable {
     readiness.first().thenAccept(ready::complete);
     keep(new HttpApi(config.http(), grpc, admission, readiness));
     keep(new Steward(cluster, peers, raft, readiness, failure::complete)).start();
+  }
+
+  /** On one or two cores, consensus at full speed doubles the lateness of tasks. */
+  private static long firingGapMicros() {
+    return Runtime.getRuntime().availableProcessors() <= 2 ? 20_000 : 0;
   }
 
   private <T extends AutoCloseable> T keep(T part) {

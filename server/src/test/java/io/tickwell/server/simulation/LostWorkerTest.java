@@ -21,7 +21,7 @@ class LostWorkerTest {
   private final World world = new World(1, false);
   private final Promises promises = new Promises(world);
   private final SimulatedShard shard =
-      new SimulatedShard(world, new LeaderSettings(1 << 20, 1000, RetryPolicy.DEFAULTS));
+      new SimulatedShard(world, new LeaderSettings(1 << 20, 1000, 0, RetryPolicy.DEFAULTS));
 
   @Test
   void aTaskReplacedWhileInDoubtIsMarkedWhenItsWorkerIsDropped() {

@@ -32,7 +32,10 @@ final class Simulation {
     promises = new Promises(world);
     LeaderSettings settings =
         new LeaderSettings(
-            world.pick(List.of(2_000L, 30_000L, 1L << 26)), 1000, RetryPolicy.DEFAULTS);
+            world.pick(List.of(2_000L, 30_000L, 1L << 26)),
+            1000,
+            seed % 2 * 20_000,
+            RetryPolicy.DEFAULTS);
     shard = new SimulatedShard(world, settings);
     clients = new SimulatedClients(world, shard, promises, QUEUES);
   }

@@ -25,7 +25,7 @@ public final class Journal {
 
   private final long epoch;
   private final ShardTime time;
-  private final Pacing pacing = new Pacing();
+  private final Pacing pacing;
   private final Deque<Sent> inFlight = new ArrayDeque<>();
   private final List<Runnable> beforeSeal = new ArrayList<>();
 
@@ -37,7 +37,8 @@ public final class Journal {
   private long committedSequence;
   private long lastGeneration;
 
-  Journal(Progress takeover, ShardTime time) {
+  Journal(Progress takeover, ShardTime time, Pacing pacing) {
+    this.pacing = pacing;
     this.time = time;
     epoch = takeover.getEpoch();
     lastGeneration = takeover.getLastGeneration();

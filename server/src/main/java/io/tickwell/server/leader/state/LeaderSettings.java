@@ -7,5 +7,7 @@ import io.tickwell.v1.QueueSettings;
  *
  * @param hotBytes memory for tasks that are paged in, shared among the queues that have workers
  * @param heldTasks how many firings may be out at once; one queue may have half of them
+ * @param firingGapMicros the least time between entries while tasks are firing
  */
-public record LeaderSettings(long hotBytes, int heldTasks, QueueSettings queueDefaults) {}
+public record LeaderSettings(
+    long hotBytes, int heldTasks, long firingGapMicros, QueueSettings queueDefaults) {}

@@ -7,11 +7,8 @@ package io.tickwell.server.leader.state;
 final class Pacing {
   private static final long LAZY_GAP = 100_000;
 
-  /** Between entries while tasks are firing, which need that CPU to be punctual. */
-  private static final long FIRING_GAP = 20_000;
-
-  /** Entries that may go back to back even so. */
-  private static final int FIRING_BURST = 4;
+  /** Entries that may go back to back even while tasks are firing. */
+  private static final int FIRING_BURST = 100;
 
   private static final long FIRING_MEMORY = 20_000;
   private static final long GATHER_PER_CALL = 40;
@@ -22,11 +19,16 @@ final class Pacing {
    */
   private static final double ENOUGH = 0.85;
 
+  private final long firingGap;
   private long sentAt = -LAZY_GAP;
-  private long firingAllowedAt;
+  private long firingAllowedAt = Long.MIN_VALUE;
   private long firingUntil;
   private long gatherUntil;
   private int expectedCalls;
+
+  Pacing(long firingGap) {
+    this.firingGap = firingGap;
+  }
 
   /** When an entry that answers this many calls may go. */
   long sendAt(Urgency urgency, int calls) {
@@ -43,8 +45,8 @@ final class Pacing {
 
   void sent(long now) {
     sentAt = now;
-    long earliest = now - FIRING_BURST * FIRING_GAP;
-    firingAllowedAt = Math.min(now, Math.max(firingAllowedAt, earliest)) + FIRING_GAP;
+    long earliest = now - FIRING_BURST * firingGap;
+    firingAllowedAt = Math.min(now, Math.max(firingAllowedAt, earliest)) + firingGap;
   }
 
   /**

@@ -25,7 +25,7 @@ public record ShardState(
   /** Reads what earlier leaders left, as of a committed takeover. */
   public static ShardState load(
       RowReader rows, Progress takeover, ShardTime time, LeaderSettings settings) {
-    Journal journal = new Journal(takeover, time);
+    Journal journal = new Journal(takeover, time, new Pacing(settings.firingGapMicros()));
     Queues queues = new Queues(rows, takeover, journal, time, settings.hotBytes());
     Schedule schedule = new Schedule(queues, time);
     Tasks tasks = new Tasks(rows, journal, queues, schedule, time);
