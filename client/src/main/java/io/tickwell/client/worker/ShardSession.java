@@ -52,6 +52,10 @@ public final class ShardSession {
   static final int SILENT_INTERVALS = 4;
   static final long OPEN_TIMEOUT_NANOS = SECONDS.toNanos(3);
   private static final int HEARTBEATS_PER_TIMEOUT = 10;
+
+  /** Beyond this many Settles the leader is behind, and results gather into fewer. */
+  private static final int MOST_UNCONFIRMED = 256;
+
   private static final int SETTLE_BYTES = Limits.BATCH_BYTES / 4;
 
   /** With a full window of the longest tokens on top, a Report still fits in a message. */
@@ -180,7 +184,7 @@ public final class ShardSession {
       sentWindow = offeredWindow();
       messages.add(SubscribeRequest.newBuilder().setWindow(sentWindow).build());
     }
-    while (!unsettled.isEmpty() || !releases.isEmpty()) {
+    while ((!unsettled.isEmpty() || !releases.isEmpty()) && unconfirmed.size() < MOST_UNCONFIRMED) {
       messages.add(SubscribeRequest.newBuilder().setSettle(nextSettle()).build());
     }
     if (leaving && held.isEmpty()) {

@@ -13,7 +13,6 @@ import io.tickwell.server.leader.delivery.Sessions;
 import io.tickwell.server.leader.delivery.Streams;
 import io.tickwell.server.leader.delivery.TokenCalls;
 import io.tickwell.server.leader.state.Caller;
-import io.tickwell.server.leader.state.Job;
 import io.tickwell.server.leader.state.LeaderSettings;
 import io.tickwell.server.leader.state.QueueState;
 import io.tickwell.server.leader.state.Queues;
@@ -22,10 +21,8 @@ import io.tickwell.server.leader.state.ShardTime;
 import io.tickwell.server.leader.tasks.TaskCalls;
 import io.tickwell.stored.v1.LogEntry;
 import io.tickwell.stored.v1.Progress;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -54,10 +51,13 @@ public final class ShardLeader {
 
   // Workers have lanes of their own, so that a flood of adds cannot starve their acks. Whoever
   // feeds the leader bounds them.
-  private final Deque<Job> callJobs = new ArrayDeque<>();
-  private final Deque<Job> pullJobs = new ArrayDeque<>();
-  private final Deque<Job> sessionJobs = new ArrayDeque<>();
-  private final List<Deque<Job>> lanes = new ArrayList<>(List.of(sessionJobs, pullJobs, callJobs));
+  private final Lane callJobs = new Lane();
+  private final Lane pullJobs = new Lane();
+
+  /** A line for each queue, so that one queue's acks do not wait behind another's. */
+  private final Lane sessionJobs = new Lane();
+
+  private final List<Lane> lanes = new ArrayList<>(List.of(sessionJobs, pullJobs, callJobs));
 
   /** Queues whose work may have stopped at a full journal. */
   private final Set<QueueState> stalled = new LinkedHashSet<>();
@@ -126,9 +126,9 @@ public final class ShardLeader {
       tend(queue);
     }
     pulls.expire();
-    for (Deque<Job> lane : lanes) {
-      if (!lane.isEmpty() && state.journal().hasRoom() && lane.getFirst().step()) {
-        lane.remove();
+    for (Lane lane : lanes) {
+      if (!lane.isEmpty() && state.journal().hasRoom()) {
+        lane.step();
       }
     }
     if (state.time().age() >= reviewAge) {

@@ -6,6 +6,7 @@ import io.tickwell.protocol.TaskKey;
 import io.tickwell.protocol.Token;
 import io.tickwell.server.leader.state.Job;
 import io.tickwell.server.leader.state.LiveTask;
+import io.tickwell.server.leader.state.ShardState;
 import io.tickwell.server.leader.state.Tasks;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,10 +25,10 @@ final class Script implements Job {
   }
 
   private final Deque<Job> stages = new ArrayDeque<>();
-  private final Tasks tasks;
+  private final ShardState state;
 
-  Script(Tasks tasks) {
-    this.tasks = tasks;
+  Script(ShardState state) {
+    this.state = state;
   }
 
   /** Skips the rest of the script unless the condition holds by then. */
@@ -82,9 +83,15 @@ final class Script implements Job {
     return this;
   }
 
+  /** Only a visit takes time, so a step has one of those and all the small stages around it. */
   @Override
   public boolean step() {
-    if (!stages.isEmpty() && stages.getFirst().step()) {
+    int visits = 0;
+    while (!stages.isEmpty() && state.journal().hasRoom()) {
+      visits += stages.getFirst() instanceof Visit ? 1 : 0;
+      if (visits > 1 || !stages.getFirst().step()) {
+        break;
+      }
       stages.poll();
     }
     return stages.isEmpty();
@@ -102,7 +109,7 @@ final class Script implements Job {
 
     @Override
     public boolean step() {
-      next = tasks.visit(keys.get(), next, visitor);
+      next = state.tasks().visit(keys.get(), next, visitor);
       return next == keys.get().size();
     }
   }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The life of worker sessions: joining, reporting, settling, leaving and being dropped. Each is a
- * job, and the jobs must run one after another in the order that they are made.
+ * job, and one queue's jobs must run one after another in the order that they are made.
  */
 public final class Sessions {
   private static final int MOST = 10_000;
@@ -258,6 +258,6 @@ public final class Sessions {
   }
 
   private Script script() {
-    return new Script(state.tasks());
+    return new Script(state);
   }
 }

@@ -10,7 +10,7 @@ import io.tickwell.v1.SubscribeResponse;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /** Follows the Subscribe protocol on each stream, and keeps watch for silence. */
 public final class Streams {
@@ -26,11 +26,13 @@ public final class Streams {
   private final ShardState state;
   private final Sessions sessions;
   private final Dispatcher dispatcher;
-  private final Consumer<Job> jobs;
+  private final BiConsumer<String, Job> jobs;
   private long reviewedAge;
   private long listeningSinceAge;
 
-  public Streams(ShardState state, Sessions sessions, Dispatcher dispatcher, Consumer<Job> jobs) {
+  /** Each job is given with the name of its queue. */
+  public Streams(
+      ShardState state, Sessions sessions, Dispatcher dispatcher, BiConsumer<String, Job> jobs) {
     this.state = state;
     this.sessions = sessions;
     this.dispatcher = dispatcher;
@@ -66,7 +68,7 @@ public final class Streams {
       link.end(WorkerStream.Ending.INVALID, "a stream starts with one Open and one Report");
     } else {
       link.reported = true;
-      jobs.accept(script(link, request).then(stream::requestNext));
+      jobs.accept(link.open.getQueue(), script(link, request).then(stream::requestNext));
     }
   }
 
@@ -105,7 +107,8 @@ public final class Streams {
       // Its firings can also end by calls that do not come through its stream.
       dispatcher.offer(session);
       if (!session.dropping && isSilentSince(session.heardAge)) {
-        jobs.accept(sessions.drop(session, () -> isSilentSince(session.heardAge)));
+        jobs.accept(
+            session.queue.name(), sessions.drop(session, () -> isSilentSince(session.heardAge)));
       }
     }
   }

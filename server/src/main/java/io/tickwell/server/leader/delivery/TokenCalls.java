@@ -48,7 +48,7 @@ public final class TokenCalls {
 
   private Job job(List<String> tokens, BiPredicate<LiveTask, Token> settle, Caller caller) {
     ShardReply.Builder reply = ShardReply.newBuilder();
-    return new Script(state.tasks())
+    return new Script(state)
         .eachToken(
             tokens,
             (index, task, token) -> {
