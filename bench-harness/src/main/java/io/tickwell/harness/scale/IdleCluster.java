@@ -35,12 +35,12 @@ record IdleCluster(int nodes, Duration duration) implements Scenario {
 
     // The start's compiling and balancing of leaders are not idleness.
     Thread.sleep(duration.toMillis() / 2);
-    Map<String, Duration> before = Maps.toMap(rig.cluster().nodeIds(), id -> cpu(rig, id));
+    Map<String, Duration> before = Maps.toMap(rig.cluster().nodeIds(), rig::cpu);
     Stopwatch idle = Stopwatch.createStarted();
     Thread.sleep(duration.toMillis());
     before.forEach(
         (id, earlier) -> {
-          double share = Rig.seconds(cpu(rig, id).minus(earlier)) / Rig.seconds(idle.elapsed());
+          double share = Rig.seconds(rig.cpu(id).minus(earlier)) / Rig.seconds(idle.elapsed());
           rig.say("%s uses %.1f%% of a core", id, 100 * share);
         });
     rig.say("peak RSS %,d MiB", rig.peakRssMib());
@@ -62,11 +62,5 @@ record IdleCluster(int nodes, Duration duration) implements Scenario {
     rig.say(
         "tickwell task add takes %.2f s at the median of %d, and %.2f s at most",
         Quantiles.median().compute(seconds), COMMANDS, Collections.max(seconds));
-  }
-
-  private static Duration cpu(Rig rig, String id) {
-    return ProcessHandle.of(rig.cluster().pid(id))
-        .flatMap(process -> process.info().totalCpuDuration())
-        .orElseThrow(() -> new IllegalStateException("node " + id + " has exited"));
   }
 }

@@ -28,7 +28,7 @@ record PendingCurve(int count, Duration duration) implements Scenario {
 
   @Override
   public Duration timeLimit() {
-    return ALLOWANCE.plus(duration.multipliedBy(3)).plusSeconds(count / SLOWEST_RATE);
+    return ALLOWANCE.plus(duration.multipliedBy(6)).plusSeconds(count / SLOWEST_RATE);
   }
 
   @Override
@@ -37,12 +37,9 @@ record PendingCurve(int count, Duration duration) implements Scenario {
     TaskSeries series = rig.series(QUEUE);
     for (int mark : List.of(count / 100, count / 10, count)) {
       fill(rig, series, mark);
-      long bytes = rig.diskBytes(NODE);
-      rig.say("at %,d: %,d MiB on disk, %,d bytes a task", mark, bytes >> 20, bytes / mark);
-      try (Tickwell other = rig.connect()) {
-        Bench bench = new Bench(other, Rig.settings(null, duration));
-        rig.say("at %,d: late-1k %s", mark, Rig.lateness(bench.run(Workload.LATE_1K)));
-      }
+      measure(rig, mark, "just after adding");
+      Duration busy = rig.awaitRest(NODE);
+      measure(rig, mark, "after %d s more of compaction".formatted(busy.toSeconds()));
       // The node has just had a rest. It is killed with a fresh log to replay.
       add(series, Math.min(mark / 10, MOST_BEFORE_A_KILL));
       rig.say("at %,d: peak RSS %,d MiB", mark, rig.peakRssMib());
@@ -52,6 +49,15 @@ record PendingCurve(int count, Duration duration) implements Scenario {
           mark, Rig.seconds(outage), rig.peakRssMib());
       // So that the next stretch is not charged with this client's reconnecting.
       add(series, 1);
+    }
+  }
+
+  private void measure(Rig rig, int mark, String when) throws Exception {
+    long bytes = rig.diskBytes(NODE);
+    rig.say("at %,d, %s: %,d MiB on disk, %,d bytes a task", mark, when, bytes >> 20, bytes / mark);
+    try (Tickwell other = rig.connect()) {
+      Bench bench = new Bench(other, Rig.settings(null, duration));
+      rig.say("at %,d, %s: late-1k %s", mark, when, Rig.lateness(bench.run(Workload.LATE_1K)));
     }
   }
 

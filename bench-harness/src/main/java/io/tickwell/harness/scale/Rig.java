@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Stopwatch;
 import com.google.errorprone.annotations.FormatMethod;
 import io.tickwell.bench.cluster.LocalCluster;
 import io.tickwell.bench.driver.SdkQueue;
@@ -95,6 +96,23 @@ record Rig(String title, LocalCluster cluster) {
     }
     checkState(peakKib > 0, "no node is running");
     return peakKib >> 10;
+  }
+
+  Duration cpu(String id) {
+    return ProcessHandle.of(cluster.pid(id))
+        .flatMap(process -> process.info().totalCpuDuration())
+        .orElseThrow(() -> new IllegalStateException("node " + id + " has exited"));
+  }
+
+  /** Waits until the node uses under a tenth of a core, and returns how long that took. */
+  Duration awaitRest(String id) throws InterruptedException {
+    Stopwatch waited = Stopwatch.createStarted();
+    Duration before;
+    do {
+      before = cpu(id);
+      Thread.sleep(2000);
+    } while (cpu(id).minus(before).toMillis() > 200);
+    return waited.elapsed();
   }
 
   /** All of a node's data directory, the Raft log included. */

@@ -108,7 +108,7 @@ public final class Journal {
     if (!hasRoom()) {
       return inFlight.size() < MAX_IN_FLIGHT ? 0 : Long.MAX_VALUE;
     }
-    return inFlight.isEmpty() ? pacing.sendAt(urgency, calls) : Long.MAX_VALUE;
+    return inFlight.isEmpty() ? pacing.sendAt(urgency, calls, rows.bytes()) : Long.MAX_VALUE;
   }
 
   /** Seals the open entry, if it is time to send it. */

@@ -10,6 +10,9 @@ final class Pacing {
   /** Entries that may go back to back even while tasks are firing. */
   private static final int FIRING_BURST = 100;
 
+  /** An entry this large costs little beside its tasks, so holding it back would save nothing. */
+  private static final int WORTHWHILE_BYTES = 16 * 1024;
+
   private static final long FIRING_MEMORY = 20_000;
   private static final long GATHER_PER_CALL = 40;
   private static final long LONGEST_GATHER = 40_000;
@@ -30,15 +33,17 @@ final class Pacing {
     this.firingGap = firingGap;
   }
 
-  /** When an entry that answers this many calls may go. */
-  long sendAt(Urgency urgency, int calls) {
+  /** When an entry of this size, which answers this many calls, may go. */
+  long sendAt(Urgency urgency, int calls, int bytes) {
     return switch (urgency) {
       case NONE -> Long.MAX_VALUE;
       case LAZY -> sentAt + LAZY_GAP;
       case CALL ->
-          Math.max(
-              Math.min(firingAllowedAt, firingUntil),
-              calls < ENOUGH * expectedCalls ? gatherUntil : 0);
+          bytes >= WORTHWHILE_BYTES
+              ? 0
+              : Math.max(
+                  Math.min(firingAllowedAt, firingUntil),
+                  calls < ENOUGH * expectedCalls ? gatherUntil : 0);
       case FIRING -> 0;
     };
   }
