@@ -39,34 +39,42 @@ final class OwnerThread {
 
   /** Makes sure that the owner looks at the inbox by the tick. */
   void needBy(long tick) {
-    if (tick < promise.get()) {
-      if (promise.getAndSet(WOKEN) == ABSENT) {
-        start();
-      } else {
-        LockSupport.unpark(thread);
-      }
+    if (tick < promise.get() && !wakeIfPresent()) {
+      start();
     }
   }
 
-  void wakeIfPresent() {
-    if (promise.getAndUpdate(found -> found == ABSENT ? ABSENT : WOKEN) != ABSENT) {
-      LockSupport.unpark(thread);
+  /** Returns false if there is no thread. */
+  boolean wakeIfPresent() {
+    if (promise.getAndUpdate(found -> found == ABSENT ? ABSENT : WOKEN) == ABSENT) {
+      return false;
     }
+    LockSupport.unpark(thread);
+    return true;
   }
 
-  private void start() {
-    try {
-      Thread created = factory.newThread(loop);
-      if (created == null) {
-        throw new RejectedExecutionException("the timer's thread factory gave no thread");
-      }
-      thread = created;
-      created.start();
-    } catch (RuntimeException | Error e) {
-      // The next sender tries again.
-      promise.set(ABSENT);
-      throw e;
+  /**
+   * The owner stays absent until it has started, so no sender relies on a start that then fails.
+   */
+  private synchronized void start() {
+    if (wakeIfPresent()) {
+      return;
     }
+    Thread created = factory.newThread(this::runOnceStarted);
+    if (created == null) {
+      throw new RejectedExecutionException("the timer's thread factory gave no thread");
+    }
+    thread = created;
+    created.start();
+    promise.set(WOKEN);
+  }
+
+  private void runOnceStarted() {
+    synchronized (this) {
+      // The lock keeps this thread's promises behind the one that start makes for it.
+      promise.set(WOKEN);
+    }
+    loop.run();
   }
 
   void promise(long tick) {

@@ -131,7 +131,6 @@ final class TimerLoop {
       return false;
     }
     while (entry != null) {
-
       TimerEntry following = entry.next;
       entry.next = null;
       if (!entry.arm()) {
@@ -173,7 +172,7 @@ final class TimerLoop {
     if (!closed) {
       dispatch(action);
     } else if (action instanceof Completion completion) {
-      completion.fail(new CancellationException("the timer was closed"));
+      fail(completion, new CancellationException("the timer was closed"));
     }
   }
 
@@ -206,16 +205,27 @@ final class TimerLoop {
 
   /** Returns false if the executor threw. */
   private boolean dispatch(Runnable action) {
+    // An interrupt that one callback left on this thread must not fail the next.
+    Thread.interrupted();
     try {
       executor.execute(action);
       return true;
     } catch (Throwable failure) {
       if (action instanceof Completion completion) {
-        completion.fail(failure);
+        fail(completion, failure);
       } else {
         report(failure);
       }
       return false;
+    }
+  }
+
+  private static void fail(Completion completion, Throwable cause) {
+    try {
+      completion.future().completeExceptionally(cause);
+    } catch (Throwable refusal) {
+      // Some libraries hand out futures that only they may complete.
+      report(refusal);
     }
   }
 
@@ -241,10 +251,6 @@ final class TimerLoop {
     @Override
     public void run() {
       action.run();
-    }
-
-    void fail(Throwable cause) {
-      future.completeExceptionally(cause);
     }
   }
 }

@@ -62,6 +62,27 @@ class WheelTimerFuturesTest extends TimerFixture {
   }
 
   @Test
+  void survivesAFutureThatRefusesToBeFailed() throws InterruptedException {
+    CompletableFuture<String> readOnly =
+        new CompletableFuture<>() {
+          @Override
+          public boolean completeExceptionally(Throwable cause) {
+            throw new UnsupportedOperationException("read-only");
+          }
+        };
+    WheelTimer timer = timer();
+    timer.orTimeout(readOnly, SOON);
+    assertThat(reported.take()).hasMessage("read-only");
+    timer.sleep(SOON).join();
+
+    timer.orTimeout(readOnly, NEVER);
+    CompletableFuture<Void> slept = timer.sleep(NEVER);
+    timer.close();
+    assertThat(reported.take()).hasMessage("read-only");
+    assertThatThrownBy(slept::join).isInstanceOf(CancellationException.class);
+  }
+
+  @Test
   void closingLeavesNoFutureWaiting() {
     WheelTimer timer = timer();
     CompletableFuture<Void> slept = timer.sleep(NEVER);

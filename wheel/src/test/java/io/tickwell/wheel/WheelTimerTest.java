@@ -17,6 +17,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -202,6 +203,39 @@ class WheelTimerTest extends TimerFixture {
     able.set(true);
     timer.sleep(SOON).join();
     assertThat(runs.availablePermits()).isZero();
+  }
+
+  @Test
+  void aTimerAddedDuringAStartThatFailsStillRuns() throws InterruptedException {
+    CompletableFuture<Thread> rival = new CompletableFuture<>();
+    AtomicBoolean failed = new AtomicBoolean();
+    ThreadFactory failingOnce =
+        loop -> {
+          if (failed.getAndSet(true)) {
+            return newThread(loop);
+          }
+          Thread sender = rival.join();
+          sender.start();
+          await().until(() -> sender.getState() == Thread.State.BLOCKED || !sender.isAlive());
+          return null;
+        };
+    WheelTimer timer = timer(settings -> settings.threadFactory(failingOnce));
+    rival.complete(new Thread(() -> timer.execute(runs::release)));
+
+    assertThatThrownBy(() -> timer.schedule(NEVER, NOTHING)).hasMessageContaining("no thread");
+    runs.acquire();
+  }
+
+  @Test
+  void aCallbacksInterruptDoesNotReachTheNext() {
+    WheelTimer timer = timer();
+    CompletableFuture<Boolean> interrupted = new CompletableFuture<>();
+    CompletableFuture<Void> release = block(timer);
+    timer.execute(() -> Thread.currentThread().interrupt());
+    timer.execute(() -> interrupted.complete(Thread.currentThread().isInterrupted()));
+    release.complete(null);
+
+    assertThat(interrupted.join()).isFalse();
   }
 
   @Test
