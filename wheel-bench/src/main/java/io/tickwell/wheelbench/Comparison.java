@@ -1,10 +1,12 @@
 package io.tickwell.wheelbench;
 
+import java.io.IOException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import org.openjdk.jmh.Main;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -30,10 +32,25 @@ public final class Comparison {
 
   private Comparison() {}
 
-  public static void main(String[] args) throws CommandLineOptionException, RunnerException {
+  public static void main(String[] args)
+      throws CommandLineOptionException, IOException, RunnerException {
+    CommandLineOptions given = new CommandLineOptions(args);
+    if (asksOnlyForText(given)) {
+      Main.main(args);
+      return;
+    }
     OptionsBuilder options = new OptionsBuilder();
-    options.parent(new CommandLineOptions(args)).shouldFailOnError(true);
+    options.parent(given).shouldFailOnError(true);
     group(new Runner(options.build()).run()).forEach(Comparison::print);
+  }
+
+  /** JMH's runner ignores these options, and would run every benchmark. */
+  static boolean asksOnlyForText(CommandLineOptions options) {
+    return options.shouldHelp()
+        || options.shouldList()
+        || options.shouldListWithParams()
+        || options.shouldListProfilers()
+        || options.shouldListResultFormats();
   }
 
   private static Map<Group, Map<String, Costs>> group(Collection<RunResult> results) {

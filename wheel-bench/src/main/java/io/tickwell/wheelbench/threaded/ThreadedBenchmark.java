@@ -49,7 +49,7 @@ public class ThreadedBenchmark extends SingleShots {
 
   @Setup(Level.Trial)
   public void drawBatch(BenchmarkParams params) {
-    int spanMillis = timers / TIMERS_PER_MILLI;
+    int spanMillis = Math.max(1, timers / TIMERS_PER_MILLI);
     // Nothing may fall due until the slowest contestant has added, or cancelled, the whole batch.
     int leadMillis = times(params, "cancel") ? 10_000 : 50 + spanMillis;
     endMillis = leadMillis + spanMillis;
