@@ -13,6 +13,7 @@
     <module>proto</module>
     <module>wheel</module>
     <module>wheel-bench</module>
+    <module>cron</module>
     <module>raft-statemachine</module>
     <module>client</module>
     <module>server</module>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>io.tickwell</groupId>
         <artifactId>tickwell-wheel</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tickwell</groupId>
+        <artifactId>tickwell-cron</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

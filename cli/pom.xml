@@ -21,6 +21,10 @@
       <artifactId>tickwell-bench</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tickwell</groupId>
+      <artifactId>tickwell-cron</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -25,6 +25,10 @@
       <artifactId>tickwell-wheel</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tickwell</groupId>
+      <artifactId>tickwell-cron</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.ratis</groupId>
       <artifactId>ratis-metrics-api</artifactId>
     </dependency>

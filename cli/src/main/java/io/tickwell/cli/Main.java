@@ -31,6 +31,7 @@ import picocli.CommandLine.TypeConversionException;
       TaskCommand.class,
       WorkCommand.class,
       QueueCommand.class,
+      CronCommand.class,
       ClusterCommand.class,
       BenchCommand.class,
       DemoCommand.class,

@@ -28,6 +28,7 @@ class ArchitectureTest {
   private static final String RATIS = "org.apache.ratis..";
   private static final String ROCKSDB = "org.rocksdb..";
   private static final String WHEEL = "io.tickwell.wheel..";
+  private static final String CRON = "io.tickwell.cron..";
   private static final String CLIENT = "io.tickwell.client..";
   private static final String REPLICA = "io.tickwell.replica..";
   private static final String LEADER = "io.tickwell.server.leader..";
@@ -83,6 +84,8 @@ class ArchitectureTest {
         .definedBy(REPLICA)
         .layer("client")
         .definedBy(CLIENT)
+        .layer("cron")
+        .definedBy(CRON)
         .layer("internal formats")
         .definedBy(STORED, PEER)
         .whereLayer("cli")
@@ -95,6 +98,8 @@ class ArchitectureTest {
         .mayOnlyBeAccessedByLayers("server")
         .whereLayer("client")
         .mayOnlyBeAccessedByLayers("cli", "bench", "server")
+        .whereLayer("cron")
+        .mayOnlyBeAccessedByLayers("cli", "server")
         .whereLayer("internal formats")
         .mayOnlyBeAccessedByLayers("server", "replica")
         .check(PRODUCT);
@@ -121,7 +126,7 @@ class ArchitectureTest {
   void leaderLogicIsGivenItsTimeAndRandomness() {
     noClasses()
         .that()
-        .resideInAPackage(LEADER)
+        .resideInAnyPackage(LEADER, CRON)
         .should()
         .accessTargetWhere(
             describe(
