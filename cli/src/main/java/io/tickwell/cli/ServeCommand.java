@@ -7,6 +7,8 @@ import io.tickwell.server.Node;
 import io.tickwell.server.NodeConfig;
 import io.tickwell.server.StartupException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -54,9 +56,19 @@ final class ServeCommand implements Callable<Integer> {
           "Every node of the cluster with its gRPC port, the same on each node and at each start.")
   private @Nullable String peers;
 
+  @Option(
+      names = "--webhook-allow",
+      paramLabel = "HOST:PORT|CIDR",
+      split = ",",
+      description =
+          "Where webhooks may connect, the same on each node. Repeat it, or use commas. Default:"
+              + " nowhere.")
+  private List<String> webhookAllow = new ArrayList<>();
+
   @Override
   public Integer call() throws StartupException {
-    NodeConfig config = NodeConfig.parse(data, nodeId, listen, advertise, peers);
+    NodeConfig config =
+        NodeConfig.parse(data, nodeId, listen, advertise, peers).withWebhookAllow(webhookAllow);
     CompletableFuture<Void> signal = new CompletableFuture<>();
     Shutdown.onSignal(() -> signal.complete(null));
     Node node = Node.start(config);

@@ -9,6 +9,7 @@ import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import io.tickwell.protocol.Checks;
 import io.tickwell.server.cluster.Ports;
+import io.tickwell.server.webhook.AllowList;
 import io.tickwell.stored.v1.ClusterMap.Member;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,8 +23,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param listen where the gRPC port binds; HTTP and Raft take the next two ports
  * @param founders the cluster's first members, this node among them, in order of id
+ * @param webhookAllow where webhooks may connect
  */
-public record NodeConfig(Path data, String nodeId, HostAndPort listen, List<Member> founders) {
+public record NodeConfig(
+    Path data, String nodeId, HostAndPort listen, List<Member> founders, AllowList webhookAllow) {
   private static final HostAndPort DEFAULT_ADDRESS = HostAndPort.fromParts("127.0.0.1", 7700);
 
   /**
@@ -68,7 +71,16 @@ public record NodeConfig(Path data, String nodeId, HostAndPort listen, List<Memb
                         .setAddress(member.getValue().toString())
                         .build())
             .toList();
-    return new NodeConfig(data, id, bound, founders);
+    return new NodeConfig(data, id, bound, founders, AllowList.NONE);
+  }
+
+  /**
+   * Reads the values of {@code --webhook-allow}.
+   *
+   * @throws IllegalArgumentException with a message that names the flag
+   */
+  public NodeConfig withWebhookAllow(List<String> rules) {
+    return new NodeConfig(data, nodeId, listen, founders, AllowList.parse(rules));
   }
 
   public HostAndPort http() {
