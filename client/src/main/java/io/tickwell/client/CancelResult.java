@@ -14,7 +14,7 @@ public record CancelResult(String id, Outcome outcome, long generation) {
     CANCELLED,
     /** It may be running or have run. There will be no further attempt. */
     ALREADY_FIRING,
-    /** It was done, dead or cancelled before this call. */
+    /** It was done, dead, expired or cancelled before this call. */
     ALREADY_FINISHED,
     /** The id is unknown, or its retention has passed. */
     NOT_FOUND

@@ -17,10 +17,8 @@ import io.tickwell.protocol.Checks;
 import io.tickwell.protocol.TaskKey;
 import io.tickwell.v1.AddTaskRequest;
 import io.tickwell.v1.AddTaskResponse;
-import io.tickwell.v1.AdminServiceGrpc;
 import io.tickwell.v1.CancelTaskRequest;
 import io.tickwell.v1.CancelTaskResponse;
-import io.tickwell.v1.GetClusterRequest;
 import io.tickwell.v1.GetClusterResponse;
 import io.tickwell.v1.GetQueueRequest;
 import io.tickwell.v1.GetQueueResponse;
@@ -44,6 +42,7 @@ final class ClusterClient implements Tickwell {
   private final Router router;
   private final Calls calls;
   private final Batcher batcher;
+  private final ControlCalls control;
   private final RequestIds requestIds = new RequestIds();
   private final Set<QueueWorker> workers = ConcurrentHashMap.newKeySet();
 
@@ -60,6 +59,7 @@ final class ClusterClient implements Tickwell {
   ClusterClient(String addresses, ClientOptions options) {
     router = Router.forClient(parse(addresses), options.connectTimeout);
     calls = new Calls(options);
+    control = new ControlCalls(calls, router, requestIds);
     batcher =
         new Batcher(
             router, requestIds, options.deadline, options.pendingLimit, options.pendingBytes);
@@ -71,18 +71,29 @@ final class ClusterClient implements Tickwell {
     return new ClusterQueue(
         name,
         new TaskCalls(name, calls, batcher),
-        new QueueCalls(name, calls, router),
+        new PullCalls(name, calls, router),
+        control,
         (options, handler) -> startWorker(name, options, handler));
   }
 
   @Override
+  public Page<QueueInfo> queuesPage(String pageToken) {
+    return control.queues(pageToken).await();
+  }
+
+  @Override
+  public CompletableFuture<Page<QueueInfo>> queuesPageAsync(String pageToken) {
+    return control.queues(pageToken).twin();
+  }
+
+  @Override
   public GetClusterResponse cluster() {
-    return clusterCall().await();
+    return control.cluster().await();
   }
 
   @Override
   public CompletableFuture<GetClusterResponse> clusterAsync() {
-    return clusterCall().twin();
+    return control.cluster().twin();
   }
 
   @Override
@@ -123,7 +134,7 @@ final class ClusterClient implements Tickwell {
 
   @Override
   public GetQueueResponse getQueue(GetQueueRequest request) {
-    return readAnywhere(AdminServiceGrpc.getGetQueueMethod(), request).await();
+    return control.get(request).await();
   }
 
   @Override
@@ -154,18 +165,6 @@ final class ClusterClient implements Tickwell {
     workers.add(worker);
     worker.start().thenRun(() -> workers.remove(worker));
     return worker;
-  }
-
-  private Calls.Call<?, GetClusterResponse> clusterCall() {
-    return readAnywhere(
-        AdminServiceGrpc.getGetClusterMethod(), GetClusterRequest.getDefaultInstance());
-  }
-
-  private <Q, R> Calls.Call<R, R> readAnywhere(MethodDescriptor<Q, R> method, Q request) {
-    return calls.of(
-        Effect.READS,
-        deadline -> router.call(Router.ANY_NODE, method, request, deadline),
-        Function.identity());
   }
 
   private <Q, R> R callShard(

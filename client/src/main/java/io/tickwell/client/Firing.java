@@ -21,7 +21,9 @@ public record Firing(io.tickwell.v1.Firing proto) {
     return proto.getGeneration();
   }
 
-  /** The same on every attempt of this generation: the key for an idempotent handler. */
+  /**
+   * The same on every attempt of this generation and occurrence: the key for an idempotent handler.
+   */
   public String firingId() {
     return proto.getFiringId();
   }

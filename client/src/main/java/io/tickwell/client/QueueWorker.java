@@ -1,15 +1,20 @@
 package io.tickwell.client;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.tickwell.client.routing.CallFailure;
 import io.tickwell.client.routing.Router;
 import io.tickwell.client.worker.WorkerEngine;
 import io.tickwell.client.worker.WorkerSettings;
+import io.tickwell.protocol.Times;
+import io.tickwell.v1.SubscribeRequest.Failure;
 import io.tickwell.wheel.WheelTimer;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -120,14 +125,29 @@ final class QueueWorker implements Worker {
   }
 
   /** Returns why the application's code failed, or null if it did not. */
-  private static @Nullable String run(String role, Handler code, Firing firing) {
+  private static @Nullable Failure run(String role, Handler code, Firing firing) {
     try {
       code.handle(firing);
       return null;
     } catch (Throwable e) {
       LOG.log(Level.WARNING, () -> PlainText.of(role + " failed on " + firing + ": " + e));
       LOG.log(Level.DEBUG, "where it failed", e);
-      return e.toString();
+      return failure(e);
     }
+  }
+
+  private static Failure failure(Throwable thrown) {
+    // A handler that waits for a future gets what its stages threw in a wrapper.
+    boolean wrapped = thrown instanceof CompletionException || thrown instanceof ExecutionException;
+    Throwable meant = wrapped ? thrown.getCause() : thrown;
+    Failure.Builder failure = Failure.newBuilder();
+    if (meant instanceof GiveUpException) {
+      failure.setGiveUp(true);
+    } else if (meant instanceof RetryAfterException retry) {
+      failure.setRetryAfter(Times.toProto(retry.delay()));
+    } else {
+      return failure.setReason(thrown.toString()).build();
+    }
+    return failure.setReason(requireNonNullElse(meant.getMessage(), meant.toString())).build();
   }
 }

@@ -13,6 +13,8 @@ import io.tickwell.v1.BatchAddTasksResponse;
 import io.tickwell.v1.BatchCancelTasksResponse;
 import io.tickwell.v1.CancelTaskRequest;
 import io.tickwell.v1.GetTaskRequest;
+import io.tickwell.v1.RescheduleTaskRequest;
+import io.tickwell.v1.RetryTaskRequest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -54,18 +56,20 @@ final class TaskCalls {
   }
 
   Call<?, CancelResult> cancel(String id, OptionalLong generation) {
-    return calls.of(
-        Effect.CHANGES,
-        deadline -> batcher.cancel(List.of(checked(id, generation)), deadline),
-        answers -> cancelled(id, answers.result(0)));
+    CancelTaskRequest.Builder request = cancelOf(id);
+    generation.ifPresent(request::setIfGeneration);
+    return cancel(request);
+  }
+
+  Call<?, CancelResult> discard(String id) {
+    return cancel(cancelOf(id).setIncludeDead(true));
   }
 
   Call<?, List<CancelResult>> cancelAll(List<String> list) {
     List<String> ids = List.copyOf(list);
     return calls.of(
         Effect.CHANGES,
-        deadline ->
-            batcher.cancel(requests(ids, id -> checked(id, OptionalLong.empty())), deadline),
+        deadline -> batcher.cancel(requests(ids, id -> checked(cancelOf(id))), deadline),
         answers -> results(ids, answers, TaskCalls::cancelled));
   }
 
@@ -85,15 +89,50 @@ final class TaskCalls {
         });
   }
 
+  Call<?, TaskInfo> reschedule(String id, Due due, OptionalLong generation) {
+    RescheduleTaskRequest.Builder builder = due.schedule.toBuilder().setQueue(queue).setId(id);
+    generation.ifPresent(builder::setIfGeneration);
+    RescheduleTaskRequest request = builder.build();
+    return calls.of(
+        Effect.CHANGES,
+        deadline -> {
+          Checks.reschedule(request, System.currentTimeMillis());
+          return batcher.reschedule(request, deadline);
+        },
+        answers -> new TaskInfo(answers.result(0).getTask()));
+  }
+
+  Call<?, TaskInfo> retry(String id, OptionalLong generation) {
+    RetryTaskRequest.Builder builder = RetryTaskRequest.newBuilder().setQueue(queue).setId(id);
+    generation.ifPresent(builder::setIfGeneration);
+    RetryTaskRequest request = builder.build();
+    return calls.of(
+        Effect.CHANGES,
+        deadline -> {
+          Checks.retry(request);
+          return batcher.retry(request, deadline);
+        },
+        answers -> new TaskInfo(answers.result(0).getTask()));
+  }
+
+  private Call<?, CancelResult> cancel(CancelTaskRequest.Builder request) {
+    return calls.of(
+        Effect.CHANGES,
+        deadline -> batcher.cancel(List.of(checked(request)), deadline),
+        answers -> cancelled(request.getId(), answers.result(0)));
+  }
+
   private AddTaskRequest checked(Task task, long nowMillis) {
     AddTaskRequest request = task.toRequest(queue);
     Checks.add(request, nowMillis);
     return request;
   }
 
-  private CancelTaskRequest checked(String id, OptionalLong generation) {
-    CancelTaskRequest.Builder builder = CancelTaskRequest.newBuilder().setQueue(queue).setId(id);
-    generation.ifPresent(builder::setIfGeneration);
+  private CancelTaskRequest.Builder cancelOf(String id) {
+    return CancelTaskRequest.newBuilder().setQueue(queue).setId(id);
+  }
+
+  private static CancelTaskRequest checked(CancelTaskRequest.Builder builder) {
     CancelTaskRequest request = builder.build();
     Checks.cancel(request);
     return request;

@@ -4,17 +4,18 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
- * One queue's tasks. Concurrent adds and cancels are merged into batches, and the adds, cancels and
- * gets of one task take effect in the order in which they were made.
+ * One queue's tasks. Concurrent adds and cancels are merged into batches, and the calls that name
+ * one task's id take effect in the order in which they were made.
  *
  * <p>A blocking method throws {@link TickwellException}, and its {@code ...Async} twin completes
  * with it. A twin blocks only while the client is at its {@linkplain ClientOptions#withPendingLimit
  * pending limit}. Stages added to its future never run on a network thread. Cancelling the future
  * does not recall the call.
  */
-public interface TaskQueue {
+public interface TaskQueue extends QueueControl {
   /** The queue's name. */
   String name();
 
@@ -54,21 +55,67 @@ public interface TaskQueue {
   /** The twin of {@link #cancelAll}. */
   CompletableFuture<List<CancelResult>> cancelAllAsync(List<String> ids);
 
+  /** As {@link #cancel(String)}, but it also cancels a dead task, which a cancel leaves alone. */
+  CancelResult discard(String id);
+
+  /** The twin of {@link #discard}. */
+  CompletableFuture<CancelResult> discardAsync(String id);
+
+  /**
+   * Moves a task, or a series' pending occurrence, earlier or later. It fails with {@code
+   * FAILED_PRECONDITION} if the task has finished, is firing or may have run, so postponing never
+   * runs it twice, and with {@code NOT_FOUND} if the id is unknown.
+   */
+  TaskInfo reschedule(String id, Due due);
+
+  /** The twin of {@link #reschedule(String, Due)}. */
+  CompletableFuture<TaskInfo> rescheduleAsync(String id, Due due);
+
+  /** Moves a task if it has this generation, and else fails with {@code FAILED_PRECONDITION}. */
+  TaskInfo reschedule(String id, Due due, long generation);
+
+  /** The twin of {@link #reschedule(String, Due, long)}. */
+  CompletableFuture<TaskInfo> rescheduleAsync(String id, Due due, long generation);
+
+  /**
+   * Fires a dead task again now, with all its attempts and no expiry. It fails with {@code
+   * FAILED_PRECONDITION} if the task is not dead, and with {@code NOT_FOUND} if the id is unknown.
+   */
+  TaskInfo retry(String id);
+
+  /** The twin of {@link #retry(String)}. */
+  CompletableFuture<TaskInfo> retryAsync(String id);
+
+  /** Retries a task if it has this generation, and else fails with {@code FAILED_PRECONDITION}. */
+  TaskInfo retry(String id, long generation);
+
+  /** The twin of {@link #retry(String, long)}. */
+  CompletableFuture<TaskInfo> retryAsync(String id, long generation);
+
   /** Reads a task. Empty if the id is unknown or its retention has passed. */
   Optional<TaskInfo> get(String id);
 
   /** The twin of {@link #get}. */
   CompletableFuture<Optional<TaskInfo>> getAsync(String id);
 
-  /** Counts the queue's tasks. A queue that was never used has none. */
-  QueueStats stats();
+  /**
+   * The tasks by due time. Pages are read as the stream reaches them, each as a call of its own. A
+   * task that keeps its due time and stays in the states asked for comes once.
+   */
+  default Stream<TaskInfo> list(TaskQuery query) {
+    return Page.stream(query.request.getPageToken(), token -> listPage(query.pageToken(token)));
+  }
 
-  /** The twin of {@link #stats}. */
-  CompletableFuture<QueueStats> statsAsync();
+  /** One page of {@link #list}. */
+  Page<TaskInfo> listPage(TaskQuery query);
+
+  /** The twin of {@link #listPage}. */
+  CompletableFuture<Page<TaskInfo>> listPageAsync(TaskQuery query);
 
   /**
    * Takes due tasks, for callers that do not want a {@linkplain #work worker}. Delivery is at least
-   * once: whatever is not acked, failed or extended within the hold comes again.
+   * once: whatever is not acked, failed or extended within the hold comes again. A queue with a
+   * webhook refuses it with {@code FAILED_PRECONDITION}.
    *
    * @param maxTasks from 1 to 10,000
    * @param wait how long to wait for a first task; at most 60 seconds
@@ -103,6 +150,12 @@ public interface TaskQueue {
   /** The twin of {@link #fail(List, String, Duration)}. */
   CompletableFuture<List<Firing>> failAsync(
       List<Firing> firings, String reason, Duration retryAfter);
+
+  /** Makes the tasks of pulled firings dead at once. Returns the stale ones. */
+  List<Firing> giveUp(List<Firing> firings, String reason);
+
+  /** The twin of {@link #giveUp}. */
+  CompletableFuture<List<Firing>> giveUpAsync(List<Firing> firings, String reason);
 
   /** Restarts the hold on pulled firings. Returns the stale ones. */
   List<Firing> extend(List<Firing> firings, Duration hold);

@@ -10,8 +10,8 @@ public enum TaskState {
   DONE,
   /** It will not run. */
   CANCELLED,
-  /** Its last allowed attempt failed. */
+  /** Its last allowed attempt failed, or its handler gave up. */
   DEAD,
-  /** It was too late to be of use. */
+  /** Its {@linkplain Task#expireAfter expiry} passed before an attempt succeeded. */
   EXPIRED
 }

@@ -10,6 +10,7 @@ import io.tickwell.v1.GetQueueResponse;
 import io.tickwell.v1.GetTaskRequest;
 import io.tickwell.v1.GetTaskResponse;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
  * A client of one cluster. It is safe for many threads, and fastest when they share it.
@@ -47,6 +48,17 @@ public interface Tickwell extends AutoCloseable {
    * @throws IllegalArgumentException unless the name is 1-128 letters, digits, '.', '_' or '-'
    */
   TaskQueue queue(String name);
+
+  /** The queues by name. Pages are read as the stream reaches them. */
+  default Stream<QueueInfo> queues() {
+    return Page.stream("", this::queuesPage);
+  }
+
+  /** One page of {@link #queues}. An empty token is the start. */
+  Page<QueueInfo> queuesPage(String pageToken);
+
+  /** The twin of {@link #queuesPage}. */
+  CompletableFuture<Page<QueueInfo>> queuesPageAsync(String pageToken);
 
   /** Asks a node for the cluster's members, shards and leaders. */
   GetClusterResponse cluster();

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.Status.Code;
 import io.tickwell.client.ScriptedNode.Adding;
+import io.tickwell.client.ScriptedNode.Moving;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,6 +68,24 @@ class CallsTest {
     TickwellException failure = (TickwellException) added.handle((ok, e) -> e).join();
     assertThat(failure.code()).isEqualTo(Code.RESOURCE_EXHAUSTED);
     assertThat(failure.refused()).isTrue();
+  }
+
+  @Test
+  void overloadIsWaitedOutButALimitIsNot() {
+    CompletableFuture<TaskInfo> moved = queue(PATIENT).rescheduleAsync("a", Due.in(Duration.ZERO));
+    Metadata limit = new Metadata();
+    limit.put(Metadata.Key.of("tickwell-limit", Metadata.ASCII_STRING_MARSHALLER), "");
+
+    Moving first = node.nextMove();
+    first.reply().onError(Status.RESOURCE_EXHAUSTED.asException());
+    Moving second = node.nextMove();
+    second.reply().onError(Status.RESOURCE_EXHAUSTED.withDescription("full").asException(limit));
+
+    TickwellException failure = (TickwellException) moved.handle((ok, e) -> e).join();
+    assertThat(failure).hasMessage("full");
+    assertThat(failure.refused()).isTrue();
+    assertThat(first.request().getRequestId()).isNotEmpty();
+    assertThat(second.request()).isEqualTo(first.request());
   }
 
   @Test
@@ -157,7 +177,7 @@ class CallsTest {
         failureOf(() -> queue.addAll(List.of(task("a"), Task.withId("unscheduled"))));
     queue.addAsync(task("b"));
 
-    assertThat(failure).hasMessage("item 1: one of due_time and delay is required");
+    assertThat(failure).hasMessage("item 1: one of due_time, delay, cron and interval is required");
     assertThat(failure.code()).isEqualTo(Code.INVALID_ARGUMENT);
     Adding only = node.nextAdd();
     only.create();

@@ -14,6 +14,8 @@ import io.tickwell.v1.BatchAddTasksRequest;
 import io.tickwell.v1.BatchAddTasksResponse;
 import io.tickwell.v1.GetClusterRequest;
 import io.tickwell.v1.GetClusterResponse;
+import io.tickwell.v1.RescheduleTaskRequest;
+import io.tickwell.v1.RescheduleTaskResponse;
 import io.tickwell.v1.SubscribeRequest;
 import io.tickwell.v1.SubscribeResponse;
 import io.tickwell.v1.TimerServiceGrpc;
@@ -58,6 +60,9 @@ final class ScriptedNode implements AutoCloseable {
     }
   }
 
+  /** A reschedule that awaits its answer. */
+  record Moving(RescheduleTaskRequest request, StreamObserver<RescheduleTaskResponse> reply) {}
+
   /** A worker's stream. */
   record Line(BlockingQueue<SubscribeRequest> heard, StreamObserver<SubscribeResponse> reply) {
     /** Skips to the next message of this kind. */
@@ -72,6 +77,7 @@ final class ScriptedNode implements AutoCloseable {
   private final String id;
   private final Server server;
   private final BlockingQueue<Adding> adds = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Moving> moves = new LinkedBlockingQueue<>();
   private final BlockingQueue<Line> lines = new LinkedBlockingQueue<>();
   private Consumer<Adding> onAdd = adds::add;
   private volatile GetClusterResponse view;
@@ -116,6 +122,10 @@ final class ScriptedNode implements AutoCloseable {
     return take(adds);
   }
 
+  Moving nextMove() {
+    return take(moves);
+  }
+
   Line nextLine() {
     return take(lines);
   }
@@ -150,6 +160,12 @@ final class ScriptedNode implements AutoCloseable {
               onAdd.accept(new Adding(request, reply));
             }
           });
+    }
+
+    @Override
+    public void rescheduleTask(
+        RescheduleTaskRequest request, StreamObserver<RescheduleTaskResponse> reply) {
+      moves.add(new Moving(request, reply));
     }
 
     @Override

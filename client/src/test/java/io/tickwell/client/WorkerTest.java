@@ -19,7 +19,9 @@ import io.tickwell.v1.SubscribeRequest.Settle;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.LockSupport;
@@ -52,6 +54,31 @@ class WorkerTest {
 
     leave(worker, line);
     assertThat(acked).map(Firing::id).containsExactly("good");
+  }
+
+  @Test
+  void aHandlerCanGiveUpOrNameItsRetry() {
+    Map<String, RuntimeException> thrown =
+        Map.of(
+            "hopeless", new GiveUpException("no such order"),
+            "soon", new RetryAfterException(Duration.ofSeconds(7), "busy"),
+            "past", new RetryAfterException(Duration.ofSeconds(-7), "late"));
+    Worker worker =
+        queue.work(ONE, firing -> CompletableFuture.failedFuture(thrown.get(firing.id())).join());
+    Line line = attach();
+
+    assertThat(fire(line, "hopeless").getFailures(0))
+        .isEqualTo(
+            Failure.newBuilder()
+                .setToken("hopeless")
+                .setReason("no such order")
+                .setGiveUp(true)
+                .build());
+    assertThat(fire(line, "soon").getFailures(0).getRetryAfter().getSeconds()).isEqualTo(7);
+    Failure past = fire(line, "past").getFailures(0);
+    assertThat(past.hasRetryAfter()).isTrue();
+    assertThat(past.getRetryAfter().getSeconds()).isZero();
+    leave(worker, line);
   }
 
   @Test

@@ -18,6 +18,10 @@ import io.tickwell.v1.BatchCancelTasksResponse;
 import io.tickwell.v1.CancelTaskRequest;
 import io.tickwell.v1.GetTaskRequest;
 import io.tickwell.v1.GetTaskResponse;
+import io.tickwell.v1.RescheduleTaskRequest;
+import io.tickwell.v1.RescheduleTaskResponse;
+import io.tickwell.v1.RetryTaskRequest;
+import io.tickwell.v1.RetryTaskResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,6 +97,24 @@ public final class Batcher {
       GetTaskRequest request, Deadline deadline) {
     TaskKey key = TaskKey.of(request.getQueue(), request.getId());
     return submit(Operation.GET, List.of(request), unused -> key, GetTaskResponse.class, deadline);
+  }
+
+  public CompletableFuture<Answers<RescheduleTaskResponse>> reschedule(
+      RescheduleTaskRequest request, Deadline deadline) {
+    TaskKey key = TaskKey.of(request.getQueue(), request.getId());
+    return submit(
+        Operation.RESCHEDULE,
+        List.of(request),
+        unused -> key,
+        RescheduleTaskResponse.class,
+        deadline);
+  }
+
+  public CompletableFuture<Answers<RetryTaskResponse>> retry(
+      RetryTaskRequest request, Deadline deadline) {
+    TaskKey key = TaskKey.of(request.getQueue(), request.getId());
+    return submit(
+        Operation.RETRY, List.of(request), unused -> key, RetryTaskResponse.class, deadline);
   }
 
   /** A long list enters in parts, and gets a new deadline for as long as the cluster answers. */

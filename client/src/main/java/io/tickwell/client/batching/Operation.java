@@ -1,6 +1,7 @@
 package io.tickwell.client.batching;
 
 import com.google.protobuf.Message;
+import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.tickwell.client.routing.Router;
 import io.tickwell.protocol.Limits;
@@ -12,6 +13,8 @@ import io.tickwell.v1.BatchCancelTasksResponse;
 import io.tickwell.v1.CancelTaskRequest;
 import io.tickwell.v1.Error;
 import io.tickwell.v1.GetTaskRequest;
+import io.tickwell.v1.RescheduleTaskRequest;
+import io.tickwell.v1.RetryTaskRequest;
 import io.tickwell.v1.TimerServiceGrpc;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -65,14 +68,31 @@ enum Operation {
     @Override
     CompletableFuture<List<? extends Message>> send(Router router, Batch batch, String requestId) {
       GetTaskRequest request = (GetTaskRequest) batch.calls().get(0).request;
-      return router
-          .call(batch.shard(), TimerServiceGrpc.getGetTaskMethod(), request, batch.deadline())
-          .thenApply(List::of);
+      return sendAlone(router, batch, TimerServiceGrpc.getGetTaskMethod(), request);
     }
+  },
 
+  RESCHEDULE(1, 64) {
     @Override
-    Error error(Message result) {
-      return Error.getDefaultInstance();
+    CompletableFuture<List<? extends Message>> send(Router router, Batch batch, String requestId) {
+      RescheduleTaskRequest request = (RescheduleTaskRequest) batch.calls().get(0).request;
+      return sendAlone(
+          router,
+          batch,
+          TimerServiceGrpc.getRescheduleTaskMethod(),
+          request.toBuilder().setRequestId(requestId).build());
+    }
+  },
+
+  RETRY(1, 64) {
+    @Override
+    CompletableFuture<List<? extends Message>> send(Router router, Batch batch, String requestId) {
+      RetryTaskRequest request = (RetryTaskRequest) batch.calls().get(0).request;
+      return sendAlone(
+          router,
+          batch,
+          TimerServiceGrpc.getRetryTaskMethod(),
+          request.toBuilder().setRequestId(requestId).build());
     }
   };
 
@@ -90,7 +110,10 @@ enum Operation {
   abstract CompletableFuture<List<? extends Message>> send(
       Router router, Batch batch, String requestId);
 
-  abstract Error error(Message result);
+  /** A call that travels alone fails with a status, so its result holds no error. */
+  Error error(Message result) {
+    return Error.getDefaultInstance();
+  }
 
   Status status(Message result) {
     Error error = error(result);
@@ -110,5 +133,10 @@ enum Operation {
       }
     }
     return Status.OK;
+  }
+
+  private static <Q, R extends Message> CompletableFuture<List<? extends Message>> sendAlone(
+      Router router, Batch batch, MethodDescriptor<Q, R> method, Q request) {
+    return router.call(batch.shard(), method, request, batch.deadline()).thenApply(List::of);
   }
 }

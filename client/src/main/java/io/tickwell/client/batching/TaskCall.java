@@ -5,7 +5,7 @@ import io.grpc.Deadline;
 import io.tickwell.protocol.TaskKey;
 import org.jspecify.annotations.Nullable;
 
-/** One add, cancel or get, from when it is queued until it is answered. */
+/** One call on one task, from when it is queued until it is answered. */
 final class TaskCall {
   /** A tag and a length, inside a batch. */
   private static final int FRAMING_BYTES = 4;

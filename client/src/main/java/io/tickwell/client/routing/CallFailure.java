@@ -2,13 +2,17 @@ package io.tickwell.client.routing;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableSet;
+import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.Status.Code;
 import io.grpc.StatusRuntimeException;
+import org.jspecify.annotations.Nullable;
 
 /** How a routed call failed, with what is known after all of its attempts. */
 public final class CallFailure extends StatusRuntimeException {
   private static final long serialVersionUID = 1;
+  static final Metadata.Key<String> LIMIT =
+      Metadata.Key.of("tickwell-limit", Metadata.ASCII_STRING_MARSHALLER);
   private static final ImmutableSet<Code> REFUSALS =
       ImmutableSet.of(
           Code.INVALID_ARGUMENT,
@@ -23,8 +27,19 @@ public final class CallFailure extends StatusRuntimeException {
   private final boolean refused;
 
   CallFailure(Status status, boolean refused) {
-    super(status);
+    this(status, null, refused);
+  }
+
+  private CallFailure(Status status, @Nullable Metadata trailers, boolean refused) {
+    super(status, trailers);
     this.refused = refused;
+  }
+
+  /** A refusal that waiting will not cure. It keeps its trailer, for a node to pass on. */
+  static CallFailure atLimit(Status status, String limit) {
+    Metadata trailers = new Metadata();
+    trailers.put(LIMIT, limit);
+    return new CallFailure(status, trailers, true);
   }
 
   /** A failure that a node answered with. */

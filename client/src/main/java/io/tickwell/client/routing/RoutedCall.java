@@ -164,7 +164,11 @@ final class RoutedCall<Q, R> {
       if (pending != null) {
         pending.cancel();
       }
-      if (status.getCode() == Code.CANCELLED && deadline.isExpired()) {
+      String limit =
+          status.getCode() == Code.RESOURCE_EXHAUSTED ? trailers.get(CallFailure.LIMIT) : null;
+      if (limit != null) {
+        result.completeExceptionally(CallFailure.atLimit(status, limit));
+      } else if (status.getCode() == Code.CANCELLED && deadline.isExpired()) {
         onFailure(Status.DEADLINE_EXCEEDED, false);
       } else if (!status.isOk()) {
         onFailure(status, trailers.containsKey(Routing.LEADER));

@@ -2,6 +2,7 @@ package io.tickwell.client.worker;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.tickwell.v1.SubscribeRequest.Failure;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.SynchronousQueue;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class HandlerPool {
   /** Told, under the lock, how each run ended. */
   interface Results {
-    void accept(Delivery delivery, @Nullable String failure, boolean abandoned);
+    void accept(Delivery delivery, @Nullable Failure failure);
   }
 
   /** A thread, for as long as it finds firings. */
@@ -74,7 +75,7 @@ final class HandlerPool {
         runner.delivery = null;
         runner.thread.interrupt();
         backlog.abandoned(delivery);
-        results.accept(delivery, reason, true);
+        results.accept(delivery, Failure.newBuilder().setReason(reason).setAbandoned(true).build());
       }
     }
   }
@@ -96,7 +97,7 @@ final class HandlerPool {
 
   private void run() {
     Runner runner = new Runner();
-    String failure = null;
+    Failure failure = null;
     for (boolean first = true; ; first = false) {
       Delivery next;
       boolean wakeAnother;
@@ -124,7 +125,7 @@ final class HandlerPool {
     }
   }
 
-  private void finish(Runner runner, @Nullable String failure, long now) {
+  private void finish(Runner runner, @Nullable Failure failure, long now) {
     // Interrupts are sent under the lock, so none meant for this handler can reach the next.
     Thread.interrupted();
     Delivery delivery = runner.delivery;
@@ -132,7 +133,7 @@ final class HandlerPool {
       backlog.abandonedReturned();
     } else {
       backlog.finished(delivery, now - runner.startedAt);
-      results.accept(delivery, failure, false);
+      results.accept(delivery, failure);
     }
   }
 }

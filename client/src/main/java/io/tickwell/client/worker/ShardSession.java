@@ -135,11 +135,15 @@ public final class ShardSession {
 
   /** An abandoned handler may still be running. */
   public void fail(Delivery delivery, String reason, boolean abandoned) {
+    fail(delivery, Failure.newBuilder().setReason(reason).setAbandoned(abandoned).build());
+  }
+
+  /** The failure may give up or set {@code retry_after}. Its token is filled in here. */
+  public void fail(Delivery delivery, Failure failure) {
     delivery.failure =
-        Failure.newBuilder()
+        failure.toBuilder()
             .setToken(delivery.token())
-            .setReason(Ascii.truncate(reason, Limits.REASON_LENGTH, ""))
-            .setAbandoned(abandoned)
+            .setReason(Ascii.truncate(failure.getReason(), Limits.REASON_LENGTH, ""))
             .build();
     ack(delivery);
   }

@@ -9,6 +9,7 @@ import io.tickwell.client.routing.CallFailure;
 import io.tickwell.client.routing.Router;
 import io.tickwell.protocol.ShardTable;
 import io.tickwell.v1.Firing;
+import io.tickwell.v1.SubscribeRequest.Failure;
 import io.tickwell.v1.SubscribeResponse;
 import io.tickwell.wheel.TimerHandle;
 import io.tickwell.wheel.WheelTimer;
@@ -172,11 +173,11 @@ public final class WorkerEngine {
     }
   }
 
-  private void onResult(Delivery delivery, @Nullable String failure, boolean abandoned) {
+  private void onResult(Delivery delivery, @Nullable Failure failure) {
     if (failure == null) {
       session(delivery).ack(delivery);
     } else {
-      session(delivery).fail(delivery, failure, abandoned);
+      session(delivery).fail(delivery, failure);
     }
     pumpSoon();
   }

@@ -2,6 +2,7 @@ package io.tickwell.client.worker;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.tickwell.v1.Firing;
+import io.tickwell.v1.SubscribeRequest.Failure;
 import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param concurrency how many handlers may run at once
  * @param timeLimit how long one may run
  * @param drainTimeout how long a stop waits for them
- * @param handler returns null for success or else the reason for failure, and never throws
+ * @param handler returns null for success or else the failure without its token, and never throws
  * @param ackListener hears of committed acks, and never throws
  * @param threads makes the threads on which those two run
  */
@@ -24,7 +25,7 @@ public record WorkerSettings(
     int concurrency,
     Duration timeLimit,
     Duration drainTimeout,
-    Function<Firing, @Nullable String> handler,
+    Function<Firing, @Nullable Failure> handler,
     @Nullable Consumer<Firing> ackListener,
     ThreadFactory threads) {
 

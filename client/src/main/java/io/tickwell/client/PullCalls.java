@@ -8,7 +8,6 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import io.grpc.Deadline;
 import io.grpc.MethodDescriptor;
-import io.grpc.Status;
 import io.tickwell.client.Calls.Call;
 import io.tickwell.client.Calls.Effect;
 import io.tickwell.client.routing.CallFailure;
@@ -19,13 +18,10 @@ import io.tickwell.protocol.TaskKey;
 import io.tickwell.protocol.Times;
 import io.tickwell.v1.AckRequest;
 import io.tickwell.v1.AckResponse;
-import io.tickwell.v1.AdminServiceGrpc;
 import io.tickwell.v1.ExtendRequest;
 import io.tickwell.v1.ExtendResponse;
 import io.tickwell.v1.FailRequest;
 import io.tickwell.v1.FailResponse;
-import io.tickwell.v1.GetQueueRequest;
-import io.tickwell.v1.GetQueueResponse;
 import io.tickwell.v1.PullRequest;
 import io.tickwell.v1.TimerServiceGrpc;
 import java.time.Duration;
@@ -40,8 +36,8 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The calls on a queue as a whole, and on the firings pulled from it. */
-final class QueueCalls {
+/** The calls that pull firings from a queue, and settle them. */
+final class PullCalls {
   /** This many of the longest tokens stay under the limit on a batch's bytes. */
   private static final int TOKENS_PER_CALL = 5000;
 
@@ -49,26 +45,10 @@ final class QueueCalls {
   private final Calls calls;
   private final Router router;
 
-  QueueCalls(String queue, Calls calls, Router router) {
+  PullCalls(String queue, Calls calls, Router router) {
     this.queue = queue;
     this.calls = calls;
     this.router = router;
-  }
-
-  Call<?, QueueStats> stats() {
-    GetQueueRequest request = GetQueueRequest.newBuilder().setQueue(queue).build();
-    return calls.of(
-        Effect.READS,
-        deadline ->
-            router
-                .call(Router.ANY_NODE, AdminServiceGrpc.getGetQueueMethod(), request, deadline)
-                .exceptionally(QueueCalls::emptyIfUnused),
-        counts ->
-            new QueueStats(
-                counts.getScheduled(),
-                counts.getFiring(),
-                counts.getDead(),
-                Times.toJava(counts.getOldestOverdue())));
   }
 
   Call<?, List<Firing>> pull(int maxTasks, Duration wait, Duration hold) {
@@ -104,12 +84,20 @@ final class QueueCalls {
   }
 
   Call<?, List<Firing>> fail(List<Firing> firings, String reason, @Nullable Duration retryAfter) {
-    FailRequest.Builder builder =
-        FailRequest.newBuilder().setReason(Ascii.truncate(reason, Limits.REASON_LENGTH, ""));
+    FailRequest.Builder request = FailRequest.newBuilder();
     if (retryAfter != null) {
-      builder.setRetryAfter(Times.toProto(retryAfter));
+      request.setRetryAfter(Times.toProto(retryAfter));
     }
-    FailRequest request = builder.build();
+    return sendFail(firings, reason, request);
+  }
+
+  Call<?, List<Firing>> giveUp(List<Firing> firings, String reason) {
+    return sendFail(firings, reason, FailRequest.newBuilder().setGiveUp(true));
+  }
+
+  private Call<?, List<Firing>> sendFail(
+      List<Firing> firings, String reason, FailRequest.Builder how) {
+    FailRequest request = how.setReason(Ascii.truncate(reason, Limits.REASON_LENGTH, "")).build();
     return settle(
         firings,
         () -> Checks.retryAfter(request.getRetryAfter()),
@@ -192,13 +180,5 @@ final class QueueCalls {
               }
               return parts.stream().map(CompletableFuture::join).toList();
             });
-  }
-
-  private static GetQueueResponse emptyIfUnused(Throwable thrown) {
-    CallFailure failure = CallFailure.of(thrown);
-    if (failure.getStatus().getCode() != Status.Code.NOT_FOUND) {
-      throw failure;
-    }
-    return GetQueueResponse.getDefaultInstance();
   }
 }
