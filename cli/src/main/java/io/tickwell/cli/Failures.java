@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.grpc.Status;
 import io.tickwell.cli.text.Escapes;
+import io.tickwell.cli.text.Secrets;
 import io.tickwell.client.TickwellException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
@@ -17,9 +19,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Failures {
   private Failures() {}
 
-  static int wrongUsage(ParameterException problem) {
+  static int wrongUsage(ParameterException problem, String[] arguments) {
     CommandLine command = problem.getCommandLine();
-    String message = String.valueOf(problem.getMessage()).replaceFirst("^Error: ", "");
+    String message =
+        Secrets.hideValues(String.valueOf(problem.getMessage()), List.of(arguments))
+            .replaceFirst("^Error: ", "");
     if (problem instanceof UnmatchedArgumentException unmatched
         && !unmatched.getSuggestions().isEmpty()) {
       message += "; did you mean " + unmatched.getSuggestions().get(0) + "?";
@@ -46,7 +50,7 @@ final class Failures {
   }
 
   static void print(CommandLine command, String message) {
-    command.getErr().println("tickwell: " + Escapes.line(message));
+    command.getErr().println("tickwell: " + Escapes.line(Secrets.hide(message)));
   }
 
   private static String describe(Throwable problem) {

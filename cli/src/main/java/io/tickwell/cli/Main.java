@@ -58,7 +58,7 @@ public final class Main {
         .setDefaultValueProvider(new EnvironmentDefaults(environment))
         .registerConverter(String.class, Main::text)
         .registerConverter(Duration.class, Main::duration)
-        .setParameterExceptionHandler((problem, arguments) -> Failures.wrongUsage(problem))
+        .setParameterExceptionHandler(Failures::wrongUsage)
         .setExecutionExceptionHandler(
             (problem, command, parsed) -> Failures.report(problem, command));
   }

@@ -2,6 +2,7 @@ package io.tickwell.cli;
 
 import com.google.gson.Gson;
 import io.tickwell.client.Firing;
+import io.tickwell.client.GiveUpException;
 import io.tickwell.client.Handler;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,6 +17,9 @@ import java.util.Map;
  * @param outputToStderr keeps the command's output out of a stream of JSON
  */
 record ShellHandler(String script, boolean outputToStderr) implements Handler {
+  /** EX_DATAERR of sysexits.h: the input is wrong, so no retry can help. */
+  static final int GIVE_UP = 65;
+
   @Override
   public void handle(Firing firing) throws IOException, InterruptedException {
     if (firing.id().indexOf('\0') >= 0) {
@@ -33,7 +37,9 @@ record ShellHandler(String script, boolean outputToStderr) implements Handler {
     feeder.start();
     try {
       int status = process.waitFor();
-      if (status != 0) {
+      if (status == GIVE_UP) {
+        throw new GiveUpException("the command gave up with status " + status);
+      } else if (status != 0) {
         throw new IOException("the command exited with status " + status);
       }
     } catch (InterruptedException e) {

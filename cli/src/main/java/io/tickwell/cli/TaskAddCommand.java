@@ -2,20 +2,13 @@ package io.tickwell.cli;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.protobuf.ByteString;
-import io.tickwell.cli.text.Answers;
-import io.tickwell.cli.text.Instants;
+import io.tickwell.cli.text.TaskAnswers;
 import io.tickwell.client.Tickwell;
 import io.tickwell.protocol.Limits;
-import io.tickwell.protocol.Times;
 import io.tickwell.v1.AddTaskRequest;
 import io.tickwell.v1.AddTaskResponse;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.DateTimeException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -24,10 +17,11 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "add", description = "Schedule a task. Give one of --in and --at.")
+@Command(name = "add", description = "Schedule a task. Give one of --in, --at, --every and --cron.")
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class TaskAddCommand extends ClientCommand {
   /** The API's enum has a further value that nobody may type. */
@@ -44,24 +38,7 @@ final class TaskAddCommand extends ClientCommand {
   @Option(names = "--id", paramLabel = "ID", description = "The task's id. Default: a random one.")
   private @Nullable String id;
 
-  @Option(
-      names = "--in",
-      paramLabel = "DURATION",
-      description = "Fire after this long: 500ms, 30m, 1h30m, 2d.")
-  private @Nullable Duration delay;
-
-  @Option(
-      names = "--at",
-      paramLabel = "TIME",
-      description =
-          "Fire at this time: 2030-01-31T09:00:00Z, '2030-01-31 09:00', 17:30, 'tomorrow 9:00'.")
-  private @Nullable String time;
-
-  @Option(
-      names = "--zone",
-      paramLabel = "ZONE",
-      description = "The zone of --at, such as Europe/Paris. Default: this machine's.")
-  private @Nullable String zone;
+  @Mixin private ScheduleOptions schedule = new ScheduleOptions();
 
   @Option(names = "--text", paramLabel = "TEXT", description = "A text payload.")
   private @Nullable String text;
@@ -91,13 +68,12 @@ final class TaskAddCommand extends ClientCommand {
   @Override
   boolean run(Tickwell tickwell) throws IOException {
     AddTaskResponse response = tickwell.addTask(request(ZonedDateTime.now(ZoneId.systemDefault())));
-    output.print(response, Answers.added(response, Instant.now()));
+    output.print(
+        response, TaskAnswers.due(response.getOutcome().name(), response.getTask(), Instant.now()));
     return true;
   }
 
   AddTaskRequest request(ZonedDateTime now) throws IOException {
-    checkArgument((delay == null) != (time == null), "give one of --in and --at");
-    checkArgument(zone == null || time != null, "--zone needs --at");
     checkArgument(text == null || file == null, "give --text or --file, not both");
     checkArgument(requestId.isEmpty() || id != null, "--request-id needs --id");
     AddTaskRequest.Builder request =
@@ -107,40 +83,13 @@ final class TaskAddCommand extends ClientCommand {
             .putAllHeaders(headers)
             .setIfExists(AddTaskRequest.IfExists.valueOf(ifExists.name()))
             .setRequestId(requestId);
-    if (delay != null) {
-      request.setDelay(Times.toProto(delay));
-    }
-    if (time != null) {
-      request.setDueTime(Times.timestamp(Instants.parse(time, inZone(now))));
-    }
+    schedule.applyTo(request, now);
     if (text != null) {
       request.setText(text);
     }
     if (file != null) {
-      request.setData(read(file));
+      request.setData(InputFiles.read("--file", file, Limits.PAYLOAD_BYTES / 1024));
     }
     return request.build();
-  }
-
-  private ZonedDateTime inZone(ZonedDateTime now) {
-    try {
-      return zone == null ? now : now.withZoneSameInstant(ZoneId.of(zone));
-    } catch (DateTimeException e) {
-      throw new IllegalArgumentException(
-          "--zone '" + zone + "' is not a time zone, such as Europe/Paris or UTC", e);
-    }
-  }
-
-  private static ByteString read(Path file) throws IOException {
-    checkArgument(!Files.isDirectory(file), "--file %s is a directory", file);
-    try (InputStream input = file.toString().equals("-") ? System.in : Files.newInputStream(file)) {
-      byte[] bytes = input.readNBytes(Limits.PAYLOAD_BYTES + 1);
-      checkArgument(
-          bytes.length <= Limits.PAYLOAD_BYTES,
-          "--file %s is over the payload limit of %s KiB",
-          file,
-          Limits.PAYLOAD_BYTES / 1024);
-      return ByteString.copyFrom(bytes);
-    }
   }
 }

@@ -3,9 +3,10 @@ package io.tickwell.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.grpc.Status;
-import io.tickwell.cli.text.Answers;
 import io.tickwell.cli.text.Escapes;
+import io.tickwell.cli.text.TaskAnswers;
 import io.tickwell.client.Firing;
+import io.tickwell.client.GiveUpException;
 import io.tickwell.client.Tickwell;
 import io.tickwell.client.TickwellException;
 import io.tickwell.client.Worker;
@@ -38,7 +39,9 @@ final class WorkCommand extends ClientCommand {
       paramLabel = "COMMAND",
       description =
           "Run this with sh for each task, with the payload on standard input and the id in"
-              + " TICKWELL_TASK_ID. Status 0 finishes the task; any other retries it.")
+              + " TICKWELL_TASK_ID. Status 0 finishes the task, "
+              + ShellHandler.GIVE_UP
+              + " makes it dead, and any other retries it.")
   private @Nullable String script;
 
   @Option(
@@ -112,7 +115,7 @@ final class WorkCommand extends ClientCommand {
   /** A firing that nobody could read must not be acked. */
   private void print(Firing firing) throws IOException {
     try {
-      output.print(firing.proto(), Answers.firing(firing.proto()));
+      output.print(firing.proto(), TaskAnswers.firing(firing.proto()));
     } catch (IOException e) {
       outputFailure.set(e);
       Worker.current().stop();
@@ -123,7 +126,7 @@ final class WorkCommand extends ClientCommand {
   private void execute(String script, Firing firing) throws IOException, InterruptedException {
     try {
       new ShellHandler(script, output.isJson()).handle(firing);
-    } catch (IOException e) {
+    } catch (IOException | GiveUpException e) {
       output.complain("task " + Escapes.quoted(firing.id()) + " failed: " + e.getMessage());
       throw e;
     }

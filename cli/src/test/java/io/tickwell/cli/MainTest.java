@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -42,8 +43,8 @@ class MainTest {
           task                                      | the commands are add, get, cancel
           srve                                      | did you mean serve?
           task add                                  | QUEUE
-          task add q                                | one of --in and --at
-          task add q --in 1s --at now               | one of --in and --at
+          task add q                                | one of --in, --at, --every and --cron
+          task add q --in 1s --at now               | one of --in, --at
           task add q --in 30                        | is not a duration
           task add q --at 9:00 --zone Mars          | is not a time zone
           task add q --in 1s --text a --file b      | not both
@@ -51,6 +52,23 @@ class MainTest {
           task add q --in 1s --request-id r         | needs --id
           task get q \uFFFD                         | not valid UTF-8
           task get q                                | ID
+          task add q --every 1s --cron @daily       | one of --in, --at
+          task add q --in 1s --missed all           | need --every or --cron
+          task add q --every 1s --zone UTC          | --zone needs
+          task add q --every 1s --end never         | --end: 'never' is not a time
+          task add q --every 1ms                    | at least 10 ms
+          task reschedule q a                       | one of --in and --at
+          task list q --limit 0                     | --limit
+          task list q --state lost                  | --state
+          task retry q                              | give ids or --all
+          task retry q a --all                      | give ids or --all
+          task retry q --all --if-generation 1      | needs an id
+          queue set q                               | give a setting
+          queue set q --max-in-flight -1            | max_in_flight must not be negative
+          queue set q --rate 1 --reset rate         | not both
+          queue set q --reset speed                 | --reset takes retention, max-attempts
+          queue set q --no-webhook --webhook u      | both removed and set
+          queue set q --webhook-secret-env UNSET_   | holds no secret
           work q                                    | one of --ack and --exec
           work q --ack --exec true                  | one of --ack and --exec
           work q --ack --count 0                    | --count
@@ -63,6 +81,35 @@ class MainTest {
     assertThat(run(arguments.split(" "))).isEqualTo(2);
     assertThat(err.toString()).startsWith("tickwell: ").contains(cause).hasLineCount(1);
     assertThat(out.toString()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "queue set q whsec_c2VjcmV0+/c2VjcmV0",
+        "queue set q --rate whsec_c2VjcmV0",
+        "queue set q --webhook-secret-file whsec_c2VjcmV0",
+        "queue set q --webhook-secret-env c2VjcmV0",
+        "queue set q --webhook-secert c2VjcmV0",
+        "queue set q --secret=c2VjcmV0==",
+        "queue set q --webhook-secret c2VjcmV0A c2VjcmV0B",
+        "queue set q --webhook --webhook-secret=c2VjcmV0",
+        "queue ste q --webhook-secret c2VjcmV0"
+      })
+  void noErrorEchoesASecret(String arguments) {
+    assertThat(run(arguments.split(" "))).isNotZero();
+    assertThat(err.toString()).hasLineCount(1).doesNotContain("c2VjcmV0");
+  }
+
+  @Test
+  void aCronsTimesAreInItsZoneWhichIsUtcByDefault() throws IOException {
+    CommandSpec add = parse(Map.of(), "task", "add", "q", "--cron=@daily", "--start=2030-01-31");
+
+    AddTaskRequest request =
+        ((TaskAddCommand) add.userObject()).request(ZonedDateTime.parse("2030-01-01T00:00+09:00"));
+
+    assertThat(request.getCron().getZone()).isEmpty();
+    assertThat(Times.instant(request.getStartTime())).isEqualTo("2030-01-31T00:00:00Z");
   }
 
   @Test

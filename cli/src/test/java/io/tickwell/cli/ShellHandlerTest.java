@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.tickwell.client.Firing;
+import io.tickwell.client.GiveUpException;
 import io.tickwell.protocol.Limits;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +42,10 @@ class ShellHandlerTest {
 
   @Test
   void anyStatusButZeroFails() {
-    assertThatThrownBy(() -> handle("exit 3", "a", "")).hasMessageContaining("status 3");
+    assertThatThrownBy(() -> handle("exit 3", "a", ""))
+        .isNotInstanceOf(GiveUpException.class)
+        .hasMessageContaining("status 3");
+    assertThatThrownBy(() -> handle("exit 65", "a", "")).isInstanceOf(GiveUpException.class);
   }
 
   @Test

@@ -1,99 +1,24 @@
 package io.tickwell.cli.text;
 
 import com.google.common.collect.ImmutableList;
-import com.google.protobuf.ByteString;
 import com.google.protobuf.Timestamp;
 import io.tickwell.protocol.Times;
-import io.tickwell.v1.AddTaskResponse;
-import io.tickwell.v1.CancelTaskResponse;
-import io.tickwell.v1.Firing;
 import io.tickwell.v1.GetClusterResponse;
-import io.tickwell.v1.GetQueueResponse;
-import io.tickwell.v1.QueueSettings;
-import io.tickwell.v1.Task;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.TreeMap;
 
-/** The API's answers, for people. */
+/** The cluster's status for people, and the wording that all answers share. */
 public final class Answers {
   /** Nodes take clocks that are this close to agree. */
   private static final Duration CLOCK_NOISE = Duration.ofMillis(50);
 
   private Answers() {}
 
-  public static String added(AddTaskResponse response, Instant now) {
-    Task task = response.getTask();
-    return "%s %s due %s"
-        .formatted(response.getOutcome(), Escapes.word(task.getId()), time(task.getDueTime(), now));
-  }
-
-  public static String cancelled(String id, CancelTaskResponse response) {
-    String line = response.getOutcome() + " " + Escapes.word(id);
-    return switch (response.getOutcome()) {
-      case ALREADY_FIRING -> line + " (it may be running; there will be no further attempt)";
-      case ALREADY_FINISHED -> line + " (it is " + response.getTask().getState() + ")";
-      default -> line;
-    };
-  }
-
-  public static List<String> task(Task task, Instant now) {
-    Columns fields = new Columns();
-    fields.add("queue", task.getQueue());
-    fields.add("id", Escapes.word(task.getId()));
-    fields.add("state", task.getState());
-    fields.add("generation", task.getGeneration());
-    fields.add("due", time(task.getDueTime(), now));
-    if (task.hasCreateTime()) {
-      fields.add("created", time(task.getCreateTime(), now));
-    }
-    if (task.hasFinishTime()) {
-      fields.add("finished", time(task.getFinishTime(), now));
-    }
-    fields.add("attempts", task.getAttempts());
-    if (!task.getLastError().isEmpty()) {
-      fields.add("last error", Escapes.quoted(task.getLastError()));
-    }
-    new TreeMap<>(task.getHeadersMap())
-        .forEach(
-            (name, value) -> fields.add("header", Escapes.word(name) + "=" + Escapes.word(value)));
-    if (task.hasText()) {
-      fields.add("text", Escapes.quoted(task.getText()));
-    } else if (task.hasData()) {
-      fields.add("data", data(task.getData()));
-    }
-    return fields.lines();
-  }
-
-  public static String firing(Firing firing) {
-    String line =
-        "%s due=%s attempt=%d%s"
-            .formatted(
-                Escapes.word(firing.getId()),
-                Times.instant(firing.getDueTime()),
-                firing.getAttempt(),
-                firing.getRedelivered() ? " redelivered" : "");
-    return switch (firing.getPayloadCase()) {
-      case TEXT -> line + " text=" + Escapes.quoted(firing.getText());
-      case DATA -> line + " data=" + data(firing.getData());
-      case PAYLOAD_NOT_SET -> line;
-    };
-  }
-
-  public static List<String> queue(GetQueueResponse queue) {
-    QueueSettings settings = queue.getSettings();
-    Columns fields = new Columns();
-    fields.add("queue", queue.getQueue());
-    fields.add("scheduled", queue.getScheduled());
-    fields.add("firing", queue.getFiring());
-    fields.add("dead", queue.getDead());
-    fields.add("oldest overdue", span(queue.getOldestOverdue()));
-    fields.add("retention", span(settings.getRetention()));
-    fields.add("max attempts", settings.getMaxAttempts());
-    fields.add(
-        "back-off", span(settings.getMinBackoff()) + " to " + span(settings.getMaxBackoff()));
-    return fields.lines();
+  /** Such as {@code 1 task} and {@code 2 tasks}. */
+  public static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
   }
 
   public static List<String> cluster(GetClusterResponse cluster) {
@@ -138,18 +63,16 @@ public final class Answers {
         : Durations.format(offset.abs()) + (offset.isNegative() ? " behind" : " ahead");
   }
 
-  private static String data(ByteString bytes) {
-    return bytes.isValidUtf8()
-        ? Escapes.quoted(bytes.toStringUtf8())
-        : "(" + bytes.size() + " bytes)";
-  }
-
-  private static String time(Timestamp time, Instant now) {
+  static String time(Timestamp time, Instant now) {
     return Instants.format(Times.instant(time), now);
   }
 
-  private static String span(com.google.protobuf.Duration span) {
-    return Durations.format(Times.toJava(span));
+  static String exact(com.google.protobuf.Duration span) {
+    return Durations.formatExactly(Times.toJava(span));
+  }
+
+  static String rate(double perSecond) {
+    return BigDecimal.valueOf(perSecond).stripTrailingZeros().toPlainString() + " a second";
   }
 
   private static String orNone(String text) {

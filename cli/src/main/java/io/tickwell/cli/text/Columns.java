@@ -12,22 +12,29 @@ public final class Columns {
   private static final int GAP = 2;
 
   private final List<List<String>> rows = new ArrayList<>();
+  private final Map<Integer, Integer> widths = new HashMap<>();
 
   public void add(Object... cells) {
     rows.add(Stream.of(cells).map(String::valueOf).toList());
   }
 
+  /** Gives the lines and forgets their rows, for a table printed in parts. Columns never narrow. */
+  public List<String> drain() {
+    List<String> lines = lines();
+    rows.clear();
+    return lines;
+  }
+
   public List<String> lines() {
-    Map<Integer, Integer> widths = new HashMap<>();
     for (List<String> row : rows) {
       for (int column = 0; column < row.size(); column++) {
         widths.merge(column, row.get(column).length() + GAP, Math::max);
       }
     }
-    return rows.stream().map(row -> line(row, widths)).toList();
+    return rows.stream().map(this::line).toList();
   }
 
-  private static String line(List<String> row, Map<Integer, Integer> widths) {
+  private String line(List<String> row) {
     StringBuilder line = new StringBuilder();
     for (int column = 0; column < row.size(); column++) {
       line.append(Strings.padEnd(row.get(column), widths.getOrDefault(column, 0), ' '));

@@ -67,6 +67,17 @@ public final class Durations {
     return "0s";
   }
 
+  /** Every unit of a span that is not negative, such as {@code 1h30m15s}. */
+  public static String formatExactly(Duration span) {
+    StringBuilder text = new StringBuilder();
+    long rest = span.toMillis();
+    for (Unit unit : SHOWN) {
+      text.append(part(rest, unit));
+      rest %= unit.millis;
+    }
+    return text.isEmpty() ? "0s" : text.toString();
+  }
+
   private static String part(long millis, Unit unit) {
     return millis < unit.millis ? "" : millis / unit.millis + unit.names.get(0);
   }

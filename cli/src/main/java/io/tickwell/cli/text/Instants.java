@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Times such as {@code 2030-01-31T09:00:00Z}, {@code 2030-01-31 09:00} and {@code 17:30}. */
 public final class Instants {
@@ -57,6 +58,16 @@ public final class Instants {
       Throwable cause = e instanceof DateTimeParseException ? Throwables.getRootCause(e) : e;
       throw new IllegalArgumentException(
           "'%s' is not a time: %s".formatted(typed, cause.getMessage()), e);
+    }
+  }
+
+  /** The same instant in the zone that {@code --zone} names, if it is given. */
+  public static ZonedDateTime inZone(@Nullable String zone, ZonedDateTime now) {
+    try {
+      return zone == null ? now : now.withZoneSameInstant(ZoneId.of(zone));
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException(
+          "--zone '" + zone + "' is not a time zone, such as Europe/Paris or UTC", e);
     }
   }
 

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
 import io.tickwell.protocol.Times;
+import io.tickwell.v1.Cron;
 import io.tickwell.v1.Firing;
 import io.tickwell.v1.GetClusterResponse;
+import io.tickwell.v1.GetQueueResponse;
 import io.tickwell.v1.Task;
+import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
@@ -28,17 +31,41 @@ class AnswersTest {
             .setText("hi")
             .build();
 
-    assertThat(Answers.task(task, NOW))
+    assertThat(TaskAnswers.task(task, GetQueueResponse.getDefaultInstance(), NOW))
         .containsExactly(
             "queue       q",
             "id          \"a b\"",
             "state       SCHEDULED",
+            "waits for   its due time",
             "generation  7",
             "due         2030-01-10T11:01:00Z (in 1m)",
             "attempts    1",
             "last error  \"no\\nluck\"",
             "header      k=v",
             "text        \"hi\"");
+  }
+
+  @Test
+  void aTableIsPrintedInPartsWithOneLineForEachTask() {
+    Task.Builder task =
+        Task.newBuilder()
+            .setState(Task.State.FIRING)
+            .setDueTime(Times.timestamp(NOW.plusSeconds(1)));
+    Columns table = TaskAnswers.table();
+
+    task.setId("a\nb").setInterval(Times.toProto(Duration.ofSeconds(3661)));
+    TaskAnswers.addRow(table, task.build(), NOW);
+    assertThat(table.drain())
+        .containsExactly(
+            "ID      STATE   DUE                           ATTEMPTS  NOTES",
+            "\"a\\nb\"  FIRING  2030-01-10T11:00:01Z (in 1s)  0         every 1h1m1s");
+
+    task.setId("c").setCron(Cron.newBuilder().setExpression("@daily")).setLastError("x".repeat(81));
+    TaskAnswers.addRow(table, task.build(), NOW);
+    assertThat(table.drain())
+        .containsExactly(
+            "c       FIRING  2030-01-10T11:00:01Z (in 1s)  0         cron \"@daily\" in UTC;"
+                + " last error \"%s\"...".formatted("x".repeat(80)));
   }
 
   @Test
@@ -51,9 +78,10 @@ class AnswersTest {
             .setRedelivered(true);
     String start = "a due=2030-01-10T11:00:00Z attempt=2 redelivered";
 
-    assertThat(Answers.firing(firing.build())).isEqualTo(start);
-    assertThat(Answers.firing(firing.setText("x\ny").build())).isEqualTo(start + " text=\"x\\ny\"");
-    assertThat(Answers.firing(firing.setData(ByteString.fromHex("ff00")).build()))
+    assertThat(TaskAnswers.firing(firing.build())).isEqualTo(start);
+    assertThat(TaskAnswers.firing(firing.setText("x\ny").build()))
+        .isEqualTo(start + " text=\"x\\ny\"");
+    assertThat(TaskAnswers.firing(firing.setData(ByteString.fromHex("ff00")).build()))
         .isEqualTo(start + " data=(2 bytes)");
   }
 
