@@ -4,6 +4,7 @@ import io.tickwell.bench.driver.Timer;
 import io.tickwell.bench.driver.TimerQueue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -38,6 +39,11 @@ public final class MergingQueue implements TimerQueue {
   @Override
   public void addAll(List<Timer> timers) throws Exception {
     queue.addAll(timers);
+  }
+
+  @Override
+  public OptionalLong pending() {
+    return queue.pending();
   }
 
   @Override

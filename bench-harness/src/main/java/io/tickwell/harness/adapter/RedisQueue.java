@@ -9,6 +9,7 @@ import io.tickwell.bench.driver.TimerQueue;
 import io.tickwell.client.CancelResult.Outcome;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -114,6 +115,11 @@ public final class RedisQueue implements TimerQueue {
     return ids.stream()
         .map(id -> missed.contains(id) ? Outcome.ALREADY_FINISHED : Outcome.CANCELLED)
         .toList();
+  }
+
+  @Override
+  public OptionalLong pending() {
+    return OptionalLong.of(connection.get().zcard(KEYS.get(0)));
   }
 
   @Override

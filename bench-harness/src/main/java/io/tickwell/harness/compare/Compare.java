@@ -96,7 +96,7 @@ public final class Compare implements Callable<Integer> {
       names = "--out",
       paramLabel = "DIRECTORY",
       description = "Where results.json, runs.json and the plots go. Default: bench/target.")
-  private Path out = Checkout.root().resolve("bench/target");
+  private Path out;
 
   @Mixin private Sandbox sandbox = new Sandbox();
 
@@ -109,10 +109,13 @@ public final class Compare implements Callable<Integer> {
   private final Scoreboard scoreboard = new Scoreboard();
   private final List<Outcome> everyTrial = new ArrayList<>();
 
-  private Compare() {}
+  Compare(Path standardOut) {
+    out = standardOut;
+  }
 
   public static void main(String[] arguments) {
-    System.exit(Commands.execute(new CommandLine(new Compare()), arguments));
+    Compare compare = new Compare(Checkout.root().resolve("bench/target"));
+    System.exit(Commands.execute(new CommandLine(compare), arguments));
   }
 
   @Override
@@ -127,6 +130,7 @@ public final class Compare implements Callable<Integer> {
       }
     }
     Files.createDirectories(out);
+    LatenessPlot.removeAll(out);
     save();
     System.out.println(sandbox.conditions());
     for (Workload workload : workloads) {
@@ -139,8 +143,10 @@ public final class Compare implements Callable<Integer> {
     return scoreboard.isFaultless() ? 0 : 1;
   }
 
-  private void check(List<Workload> workloads, List<Contender> systems) {
+  private void check(List<Workload> workloads, List<Contender> systems) throws IOException {
     checkArgument(runs > 0, "--runs must be above zero");
+    checkArgument(Files.isDirectory(out) || !Files.exists(out), "--out %s is not a directory", out);
+    sandbox.check();
     for (Workload workload : workloads) {
       checkArgument(
           systems.stream().anyMatch(system -> system.runs(workload)),
@@ -153,7 +159,10 @@ public final class Compare implements Callable<Integer> {
         (label, rate) -> {
           checkArgument(
               workloads.contains(Workload.SUSTAINED)
-                  && systems.stream().anyMatch(system -> system.label().equals(label)),
+                  && systems.stream()
+                      .anyMatch(
+                          system ->
+                              system.label().equals(label) && system.runs(Workload.SUSTAINED)),
               "--rate names %s, which is not to run sustained",
               label);
           trial(systems.get(0), Workload.SUSTAINED, systems, rate, duration);
@@ -175,8 +184,7 @@ public final class Compare implements Callable<Integer> {
       }
     }
     save();
-    boolean isLateness = workload == Workload.LATE_1K || workload == Workload.LATE_10K;
-    if (isLateness && !scoreboard.sound(workload).isEmpty()) {
+    if (LatenessPlot.WORKLOADS.contains(workload) && !scoreboard.sound(workload).isEmpty()) {
       LatenessPlot.write(out, workload, scoreboard.sound(workload));
     }
   }

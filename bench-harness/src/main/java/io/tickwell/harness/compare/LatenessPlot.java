@@ -15,6 +15,8 @@ import java.util.Map;
 
 /** Lateness against percentile, as a gnuplot script that holds its data, and as SVG. */
 final class LatenessPlot {
+  static final List<Workload> WORKLOADS = List.of(Workload.LATE_1K, Workload.LATE_10K);
+
   private static final String SCRIPT =
       """
       set terminal svg size 720,420 font 'sans-serif,13' background 'white'
@@ -31,6 +33,14 @@ final class LatenessPlot {
       """;
 
   private LatenessPlot() {}
+
+  /** Removes the plots of an earlier invocation, which would pass for this one's. */
+  static void removeAll(Path directory) throws IOException {
+    for (Workload workload : WORKLOADS) {
+      Files.deleteIfExists(directory.resolve(workload.label() + ".svg"));
+      Files.deleteIfExists(directory.resolve(workload.label() + ".gnuplot"));
+    }
+  }
 
   /** Each point is the median of a system's runs at that percentile. */
   static void write(Path directory, Workload workload, Map<Contender, List<Outcome>> systems)

@@ -2,6 +2,7 @@ package io.tickwell.harness.compare;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tickwell.bench.measure.Firings;
 import io.tickwell.bench.workload.Result;
 import io.tickwell.bench.workload.Workload;
 import io.tickwell.cli.text.Figures;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Outcome(
     Trial trial, @Nullable Long figure, @Nullable String fault, @Nullable Result result) {
+  /** 95% of orders get a cancel, and a few of those may come too late. */
+  private static final double LEAST_CANCELLED = 0.9;
+
   static Outcome failed(Trial trial, String reason) {
     return new Outcome(trial, null, "failed: " + reason, null);
   }
@@ -25,6 +29,14 @@ record Outcome(
     }
     if (result.tasks() == 0) {
       return new Outcome(trial, null, "failed: no task got past the warm-up", result);
+    }
+    if (trial.workload() == Workload.ORDERS) {
+      Firings orders = requireNonNull(result.firings());
+      if (orders.cancelled() < LEAST_CANCELLED * orders.added()) {
+        String fault =
+            "cancelled only %d of %d orders".formatted(orders.cancelled(), orders.added());
+        return new Outcome(trial, null, fault, result);
+      }
     }
     if (trial.workload() == Workload.SUSTAINED && p99(result) >= Workload.SUSTAINED_P99_MICROS) {
       return new Outcome(trial, null, "did not hold " + trial.settings().rate() + "/s", result);
@@ -48,6 +60,11 @@ record Outcome(
 
   boolean brokeAPromise() {
     return result != null && !result.promisesKept();
+  }
+
+  /** Whether the run came to its end and kept the promises, whatever its speed. */
+  boolean ranSoundly() {
+    return result != null && result.promisesKept();
   }
 
   private static long p99(Result result) {

@@ -49,11 +49,14 @@ final class RateSearch {
     }
   }
 
-  /** Lowers the rate by 15% at a time until it holds. Returns that trial, or the last fault. */
+  /**
+   * Lowers the rate by 15% at a time until it holds. Returns that trial, or the last fault. Only
+   * lateness earns another try: a crash or a full disk must not pass for a limit of speed.
+   */
   static Outcome confirm(int firstRate, Attempt attempt) throws IOException, InterruptedException {
     for (int rate = firstRate; ; rate = Math.max(LOWEST_RATE, (int) (rate * STEP_DOWN))) {
       Outcome outcome = attempt.at(rate);
-      if (outcome.figure() != null || outcome.brokeAPromise() || rate <= LOWEST_RATE) {
+      if (outcome.figure() != null || !outcome.ranSoundly() || rate <= LOWEST_RATE) {
         return outcome;
       }
     }

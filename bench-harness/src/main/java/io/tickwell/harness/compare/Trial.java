@@ -1,5 +1,6 @@
 package io.tickwell.harness.compare;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -23,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 
 /** One workload, once, on new servers of one system. */
@@ -41,11 +43,27 @@ record Trial(Contender contender, Workload workload, Settings settings) implemen
 
   @Override
   public Result run(Path directory) throws Exception {
+    Servers servers = new Servers();
     if (contender.isPeer()) {
       startPeer(directory);
+      // The script has ended, and left its servers to the sandbox's first process.
+      ProcessHandle.current().children().forEach(servers::watch);
     }
-    TimerQueue queue = open(directory);
-    return new Bench(name -> queue, settings).run(workload);
+    Result result = measure(open(directory, servers));
+    servers.checkRunning();
+    return result;
+  }
+
+  /** Where no task fires, only the system's count can show that the adds took effect. */
+  Result measure(TimerQueue queue) throws InterruptedException, TimeoutException {
+    Bench bench = new Bench(name -> queue, settings);
+    Result result = bench.run(workload);
+    if (result.firings() == null) {
+      long added = bench.leftovers();
+      long pending = queue.pending().orElse(added);
+      checkState(pending == added, "%s tasks were added, and %s are pending", added, pending);
+    }
+    return result;
   }
 
   private void startPeer(Path directory) throws IOException, InterruptedException {
@@ -56,13 +74,14 @@ record Trial(Contender contender, Workload workload, Settings settings) implemen
     Commands.call(start);
   }
 
-  private TimerQueue open(Path directory) throws Exception {
+  private TimerQueue open(Path directory, Servers servers) throws Exception {
     return switch (contender) {
-      case TICKWELL -> sdk(tickwell(directory, 3));
-      case TICKWELL_1 -> sdk(tickwell(directory, 1));
-      case TICKWELL_GRPC -> UnaryQueue.overGrpc(QUEUE, addresses(directory, LocalCluster::address));
+      case TICKWELL -> sdk(tickwell(directory, 3, servers));
+      case TICKWELL_1 -> sdk(tickwell(directory, 1, servers));
+      case TICKWELL_GRPC ->
+          UnaryQueue.overGrpc(QUEUE, addresses(directory, servers, LocalCluster::address));
       case TICKWELL_HTTP ->
-          UnaryQueue.overHttp(QUEUE, addresses(directory, LocalCluster::httpAddress));
+          UnaryQueue.overHttp(QUEUE, addresses(directory, servers, LocalCluster::httpAddress));
       case REDIS_3 -> new RedisQueue(true);
       case REDIS_3_MERGING -> new MergingQueue(new RedisQueue(true), Tuning.REDIS_MERGED_BATCHES);
       case REDIS_1 -> new RedisQueue(false);
@@ -74,10 +93,11 @@ record Trial(Contender contender, Workload workload, Settings settings) implemen
     };
   }
 
-  private static LocalCluster tickwell(Path directory, int nodes)
+  private static LocalCluster tickwell(Path directory, int nodes, Servers servers)
       throws IOException, InterruptedException {
     LocalCluster cluster = LocalCluster.start(Checkout.launcher(), directory, nodes);
     cluster.awaitReady();
+    cluster.nodeIds().forEach(id -> servers.watch(ProcessHandle.of(cluster.pid(id)).orElseThrow()));
     return cluster;
   }
 
@@ -89,9 +109,9 @@ record Trial(Contender contender, Workload workload, Settings settings) implemen
   }
 
   private static List<String> addresses(
-      Path directory, BiFunction<LocalCluster, String, String> address)
+      Path directory, Servers servers, BiFunction<LocalCluster, String, String> address)
       throws IOException, InterruptedException {
-    LocalCluster cluster = tickwell(directory, 3);
+    LocalCluster cluster = tickwell(directory, 3, servers);
     return cluster.nodeIds().stream().map(id -> address.apply(cluster, id)).toList();
   }
 }

@@ -62,13 +62,21 @@ public final class Sandbox {
     return conditions;
   }
 
+  /** Throws {@link IllegalArgumentException} unless runs can be made in the data directory. */
+  public void check() throws IOException {
+    checkArgument(Files.isDirectory(data), "--data %s is not a directory", data);
+    checkArgument(Files.isWritable(data), "--data %s is not writable", data);
+    checkArgument(
+        !Files.getFileStore(data).type().equals("tmpfs"),
+        "--data %s is in memory, where a sync is free",
+        data);
+  }
+
   /** Ends the job at the time limit, or when the disk is nearly full. */
   public <T> T run(Job<T> job, Class<T> answer, Duration limit)
       throws IOException, InterruptedException, RunFailure {
-    checkArgument(Files.isDirectory(data), "--data %s is not a directory", data);
+    check();
     FileStore disk = Files.getFileStore(data);
-    checkArgument(
-        !disk.type().equals("tmpfs"), "--data %s is in memory, where a sync is free", data);
     try (Run run = new Run()) {
       Process process = run.start(job);
       Stopwatch stopwatch = Stopwatch.createStarted();

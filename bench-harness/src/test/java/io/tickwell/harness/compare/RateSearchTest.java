@@ -38,6 +38,17 @@ class RateSearchTest {
     assertThat(RateSearch.confirm(31_000, doublesWhenPressed).fault()).contains("1 doubled");
   }
 
+  @Test
+  void doesNotStepPastAFailedConfirmation() throws Exception {
+    RateSearch.Attempt crashesWhenPressed =
+        rate -> {
+          Outcome held = holdsUpTo(rate).at(rate);
+          return rate > 30_000 ? Outcome.failed(held.trial(), "out of memory") : held;
+        };
+
+    assertThat(RateSearch.confirm(31_000, crashesWhenPressed).fault()).contains("out of memory");
+  }
+
   private static RateSearch.Attempt holdsUpTo(int limit) {
     return rate -> Outcomes.of(TICKWELL, SUSTAINED, rate, rate <= limit ? 9_999 : 10_000, 0);
   }

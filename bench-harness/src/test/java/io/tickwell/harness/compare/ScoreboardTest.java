@@ -3,6 +3,7 @@ package io.tickwell.harness.compare;
 import static io.tickwell.bench.workload.Workload.ADD_1;
 import static io.tickwell.bench.workload.Workload.BURST;
 import static io.tickwell.bench.workload.Workload.LATE_1K;
+import static io.tickwell.bench.workload.Workload.ORDERS;
 import static io.tickwell.harness.compare.Contender.REDIS_3;
 import static io.tickwell.harness.compare.Contender.TICKWELL;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,6 +32,14 @@ class ScoreboardTest {
                 "add-1", Map.of("tickwell", 400L)));
     assertThat(scoreboard.table().get(1)).containsPattern("4,000 +3,000 +9,000 +150%");
     assertThat(scoreboard.table().get(2)).endsWith("tickwell/redis-3 2.50");
+  }
+
+  @Test
+  void ordersThatWereNotCancelledLeaveNoFigure() {
+    scoreboard.add(Outcomes.of(TICKWELL, ORDERS, 4_000, 800, 0));
+
+    assertThat(scoreboard.isFaultless()).isFalse();
+    assertThat(scoreboard.table().get(1)).contains("cancelled only 0 of 4000 orders");
   }
 
   @Test

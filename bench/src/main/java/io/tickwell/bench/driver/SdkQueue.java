@@ -10,6 +10,7 @@ import io.tickwell.client.Worker;
 import io.tickwell.client.WorkerOptions;
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 
@@ -52,6 +53,11 @@ public final class SdkQueue implements TimerQueue {
   @Override
   public List<CancelResult.Outcome> cancelAll(List<String> ids) {
     return Lists.transform(queue.cancelAll(ids), CancelResult::outcome);
+  }
+
+  @Override
+  public OptionalLong pending() {
+    return OptionalLong.of(queue.stats().scheduled());
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.tickwell.bench.driver;
 
 import io.tickwell.client.CancelResult;
 import java.util.List;
+import java.util.OptionalLong;
 
 /** One queue of a system under test. Many threads call it at once. */
 public interface TimerQueue {
@@ -22,6 +23,11 @@ public interface TimerQueue {
 
   /** Returns once timers are being delivered. Each is acked after the handler has seen it. */
   Subscription consume(Handler handler) throws Exception;
+
+  /** How many timers are waiting, if the system is set up to say. */
+  default OptionalLong pending() {
+    return OptionalLong.empty();
+  }
 
   default Batching batching() {
     return Batching.STANDARD;
