@@ -1,17 +1,16 @@
 package io.tickwell.protocol;
 
-import io.tickwell.v1.Task;
 import com.google.common.base.Utf8;
 import com.google.protobuf.Duration;
 import com.google.protobuf.Timestamp;
 import io.tickwell.v1.AddTaskRequest;
+import io.tickwell.v1.CancelTaskRequest;
+import io.tickwell.v1.GetTaskRequest;
 import io.tickwell.v1.ListTasksRequest;
 import io.tickwell.v1.RescheduleTaskRequest;
 import io.tickwell.v1.RetryTaskRequest;
-
-import io.tickwell.v1.CancelTaskRequest;
-import io.tickwell.v1.GetTaskRequest;
 import io.tickwell.v1.SubscribeRequest;
+import io.tickwell.v1.Task;
 import java.util.Map;
 
 /**
@@ -29,17 +28,19 @@ public final class Checks {
     requestId(request.getRequestId());
     switch (request.getScheduleCase()) {
       case DUE_TIME -> time("due_time", request.getDueTime(), nowMillis);
-case DELAY -> delay("delay", request.getDelay());
-case CRON, INTERVAL -> series(request, nowMillis);
-case SCHEDULE_NOT_SET -> throw invalid("one of due_time, delay, cron and interval is required");
-}
-if (!isSeries(request) && (request.hasStartTime() || request.hasEndTime() || request.getMissedValue() != 0)) {
-throw invalid("start_time, end_time and missed need cron or interval");
-}
-if (request.hasExpireAfter()) {
-delay("expire_after", request.getExpireAfter());
-positive("expire_after", Times.millis(request.getExpireAfter()));
-}
+      case DELAY -> delay("delay", request.getDelay());
+      case CRON, INTERVAL -> series(request, nowMillis);
+      case SCHEDULE_NOT_SET ->
+          throw invalid("one of due_time, delay, cron and interval is required");
+    }
+    if (!isSeries(request)
+        && (request.hasStartTime() || request.hasEndTime() || request.getMissedValue() != 0)) {
+      throw invalid("start_time, end_time and missed need cron or interval");
+    }
+    if (request.hasExpireAfter()) {
+      delay("expire_after", request.getExpireAfter());
+      positive("expire_after", Times.millis(request.getExpireAfter()));
+    }
     size("data", request.getData().size(), Limits.PAYLOAD_BYTES);
     size("text", utf8Length("text", request.getText()), Limits.PAYLOAD_BYTES);
     if (request.getHeadersCount() > 0) {
@@ -56,33 +57,33 @@ positive("expire_after", Times.millis(request.getExpireAfter()));
   }
 
   public static boolean isSeries(AddTaskRequest request) {
-return request.hasCron() || request.hasInterval();
-}
+    return request.hasCron() || request.hasInterval();
+  }
 
-public static void reschedule(RescheduleTaskRequest request, long nowMillis) {
-task(request.getQueue(), request.getId());
-requestId(request.getRequestId());
-switch (request.getScheduleCase()) {
-case DUE_TIME -> time("due_time", request.getDueTime(), nowMillis);
-case DELAY -> delay("delay", request.getDelay());
-case SCHEDULE_NOT_SET -> throw invalid("one of due_time and delay is required");
-}
-}
+  public static void reschedule(RescheduleTaskRequest request, long nowMillis) {
+    task(request.getQueue(), request.getId());
+    requestId(request.getRequestId());
+    switch (request.getScheduleCase()) {
+      case DUE_TIME -> time("due_time", request.getDueTime(), nowMillis);
+      case DELAY -> delay("delay", request.getDelay());
+      case SCHEDULE_NOT_SET -> throw invalid("one of due_time and delay is required");
+    }
+  }
 
-public static void retry(RetryTaskRequest request) {
-task(request.getQueue(), request.getId());
-requestId(request.getRequestId());
-}
+  public static void retry(RetryTaskRequest request) {
+    task(request.getQueue(), request.getId());
+    requestId(request.getRequestId());
+  }
 
-public static void list(ListTasksRequest request) {
-queue(request.getQueue());
-atMost("page_size", request.getPageSize(), Limits.BATCH_ITEMS);
-if (request.getState() == Task.State.UNRECOGNIZED) {
-throw invalid("state must be SCHEDULED, FIRING, DONE, CANCELLED, DEAD or EXPIRED");
-}
-}
+  public static void list(ListTasksRequest request) {
+    queue(request.getQueue());
+    atMost("page_size", request.getPageSize(), Limits.BATCH_ITEMS);
+    if (request.getState() == Task.State.UNRECOGNIZED) {
+      throw invalid("state must be SCHEDULED, FIRING, DONE, CANCELLED, DEAD or EXPIRED");
+    }
+  }
 
-public static void get(GetTaskRequest request) {
+  public static void get(GetTaskRequest request) {
     task(request.getQueue(), request.getId());
   }
 
@@ -201,47 +202,53 @@ public static void get(GetTaskRequest request) {
   }
 
   /** A cron expression's meaning is left to the server, which has the calendar. */
-private static void series(AddTaskRequest request, long nowMillis) {
-if (request.hasCron()) {
-size("cron.expression", utf8Length("cron.expression", request.getCron().getExpression()), Limits.CRON_BYTES);
-size("cron.zone", utf8Length("cron.zone", request.getCron().getZone()), Limits.ZONE_BYTES);
-} else {
-delay("interval", request.getInterval());
-if (Times.millis(request.getInterval()) < Limits.SHORTEST_INTERVAL.toMillis()) {
-throw invalid("interval must be at least %d ms".formatted(Limits.SHORTEST_INTERVAL.toMillis()));
-}
-}
-if (request.hasStartTime()) {
-time("start_time", request.getStartTime(), nowMillis);
-}
-if (request.hasEndTime()) {
-time("end_time", request.getEndTime(), nowMillis);
-}
-if (request.getMissed() == AddTaskRequest.Missed.UNRECOGNIZED) {
-throw invalid("missed must be ONCE, ALL or SKIP");
-}
-if (request.getIfExists() == AddTaskRequest.IfExists.EXTEND) {
-throw invalid("if_exists EXTEND needs due_time or delay, not cron or interval");
-}
-}
+  private static void series(AddTaskRequest request, long nowMillis) {
+    if (request.hasCron()) {
+      size(
+          "cron.expression",
+          utf8Length("cron.expression", request.getCron().getExpression()),
+          Limits.CRON_BYTES);
+      size("cron.zone", utf8Length("cron.zone", request.getCron().getZone()), Limits.ZONE_BYTES);
+    } else {
+      delay("interval", request.getInterval());
+      if (Times.millis(request.getInterval()) < Limits.SHORTEST_INTERVAL.toMillis()) {
+        throw invalid(
+            "interval must be at least %d ms".formatted(Limits.SHORTEST_INTERVAL.toMillis()));
+      }
+    }
+    if (request.hasStartTime()) {
+      time("start_time", request.getStartTime(), nowMillis);
+    }
+    if (request.hasEndTime()) {
+      time("end_time", request.getEndTime(), nowMillis);
+    }
+    if (request.getMissed() == AddTaskRequest.Missed.UNRECOGNIZED) {
+      throw invalid("missed must be ONCE, ALL or SKIP");
+    }
+    if (request.getIfExists() == AddTaskRequest.IfExists.EXTEND) {
+      throw invalid("if_exists EXTEND needs due_time or delay, not cron or interval");
+    }
+  }
 
-private static void time(String field, Timestamp time, long nowMillis) {
-if (time.getNanos() < 0 || time.getNanos() >= NANOS_PER_SECOND) {
-throw invalid(field + ".nanos must be from 0 to 999999999");
-}
-if (time.getSeconds() < Limits.EARLIEST_DUE_TIME.getEpochSecond()) {
-throw invalid(field + " is before the year 2000; were seconds given as milliseconds, or a delay as a time?");
-}
-if (time.getSeconds() > nowMillis / 1000 + Limits.LONGEST_DELAY.toSeconds()) {
-throw invalid(field + " is more than 100 years ahead; were milliseconds given as seconds?");
-}
-}
+  private static void time(String field, Timestamp time, long nowMillis) {
+    if (time.getNanos() < 0 || time.getNanos() >= NANOS_PER_SECOND) {
+      throw invalid(field + ".nanos must be from 0 to 999999999");
+    }
+    if (time.getSeconds() < Limits.EARLIEST_DUE_TIME.getEpochSecond()) {
+      throw invalid(
+          field
+              + " is before the year 2000; were seconds given as milliseconds, or a delay as a time?");
+    }
+    if (time.getSeconds() > nowMillis / 1000 + Limits.LONGEST_DELAY.toSeconds()) {
+      throw invalid(field + " is more than 100 years ahead; were milliseconds given as seconds?");
+    }
+  }
 
   private static void delay(String field, Duration span) {
-span(field, span, Limits.LONGEST_DELAY, "100 years");
-}
+    span(field, span, Limits.LONGEST_DELAY, "100 years");
+  }
 
-public static void span(String field, Duration span, java.time.Duration limit, String words) {
+  public static void span(String field, Duration span, java.time.Duration limit, String words) {
     if (span.getSeconds() < 0 || span.getNanos() < 0) {
       throw invalid(field + " must not be negative");
     }

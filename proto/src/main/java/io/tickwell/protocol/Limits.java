@@ -22,13 +22,13 @@ public final class Limits {
   public static final int REASON_LENGTH = 1024;
   public static final int WORKER_WINDOW = 10_000;
   public static final int QUEUES = 10_000;
-public static final int QUEUES_PER_PAGE = 1000;
-public static final int DEFAULT_PAGE_SIZE = 100;
-public static final int PAGE_BYTES = 3 * 1024 * 1024;
-public static final int CRON_BYTES = 512;
-public static final int ZONE_BYTES = 64;
-public static final Duration SHORTEST_INTERVAL = Duration.ofMillis(10);
-public static final Duration LONGEST_RETENTION = Duration.ofDays(365);
+  public static final int QUEUES_PER_PAGE = 1000;
+  public static final int DEFAULT_PAGE_SIZE = 100;
+  public static final int PAGE_BYTES = 3 * 1024 * 1024;
+  public static final int CRON_BYTES = 512;
+  public static final int ZONE_BYTES = 64;
+  public static final Duration SHORTEST_INTERVAL = Duration.ofMillis(10);
+  public static final Duration LONGEST_RETENTION = Duration.ofDays(365);
   public static final Instant EARLIEST_DUE_TIME = Instant.parse("2000-01-01T00:00:00Z");
 
   /** 100 years, with every leap day that they can hold. */

@@ -13,6 +13,12 @@ public final class Routing {
    */
   public static final Metadata.Key<String> LEADER = key("tickwell-leader");
 
+  /**
+   * A trailer on RESOURCE_EXHAUSTED, with any value: a limit is reached, so waiting a moment will
+   * not help.
+   */
+  public static final Metadata.Key<String> LIMIT = key("tickwell-limit");
+
   private Routing() {}
 
   private static Metadata.Key<String> key(String name) {

@@ -15,6 +15,7 @@ import io.tickwell.replica.memory.LayeredRows;
 import io.tickwell.replica.rows.EpochEndedException;
 import io.tickwell.replica.rows.Formats;
 import io.tickwell.replica.rows.IndexEntry;
+import io.tickwell.replica.rows.IndexLane;
 import io.tickwell.replica.rows.IndexSlot;
 import io.tickwell.replica.rows.RowBatch;
 import io.tickwell.replica.rows.RowReader;
@@ -141,6 +142,13 @@ class WriteBehindStoreTest {
           .until(() -> !dueTimes(replica.rows()).containsKey(TaskKey.of("a", "lapses")));
       assertThat(dueTimes(replica.rows()))
           .containsOnlyKeys(TaskKey.of("a", "returns"), TaskKey.of("a", "later"));
+      assertThat(
+              replica
+                  .rows()
+                  .index("a", IndexEntry.startOf(IndexLane.DONE.slot(0)), IndexLane.DONE.end(), 9))
+          .as("index entries go with their rows")
+          .map(entry -> entry.task().id())
+          .containsExactlyInAnyOrder("returns", "later");
     }
   }
 
@@ -187,7 +195,11 @@ class WriteBehindStoreTest {
     RowBatch batch = new RowBatch();
     TaskRecord record = TaskRecord.newBuilder().setKeepUntil(keepUntil).build();
     batch.write(
-        Table.TASKS.key(TaskKey.of("a", id)), record, IndexSlot.NONE, IndexSlot.NONE, keepUntil);
+        Table.TASKS.key(TaskKey.of("a", id)),
+        record,
+        IndexSlot.NONE,
+        IndexLane.DONE.slot(1),
+        keepUntil);
     return batch;
   }
 

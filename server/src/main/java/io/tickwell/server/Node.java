@@ -11,6 +11,8 @@ import io.tickwell.replica.ReplicaSettings;
 import io.tickwell.replica.disk.RocksSettings;
 import io.tickwell.server.api.Admission;
 import io.tickwell.server.api.GrpcApi;
+import io.tickwell.server.api.Leaders;
+import io.tickwell.server.api.WebhookSettler;
 import io.tickwell.server.clock.ClusterClock;
 import io.tickwell.server.cluster.Cluster;
 import io.tickwell.server.cluster.DataDirectory;
@@ -22,7 +24,9 @@ import io.tickwell.server.cluster.Recovery;
 import io.tickwell.server.cluster.Steward;
 import io.tickwell.server.http.HttpApi;
 import io.tickwell.server.raft.RaftNode;
+import io.tickwell.server.shard.Readers;
 import io.tickwell.server.shard.ShardContext;
+import io.tickwell.server.webhook.WebhookSender;
 import io.tickwell.stored.v1.ClusterMap;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -122,12 +126,24 @@ public final class Node implements AutoCloseable {
             memory.leader(firingGapMicros(), map.getQueueDefaults()),
             new ClusterClock(Clock.systemUTC(), map.getMembersCount()),
             replies,
+            keep(new Readers()),
             failure::complete);
     DiskGauge disk = new DiskGauge(data.raft(), memory.diskReserveBytes());
     Cluster cluster = keep(new Cluster(data, peers, recovery, disk, raft, context));
 
+    Leaders leaders = new Leaders(cluster, router);
+    WebhookSender webhooks =
+        keep(
+            new WebhookSender(
+                config.webhookAllow(),
+                () -> context.clock().micros() / 1000,
+                new WebhookSettler(leaders)));
+    cluster.start(leaders.errands(), webhooks);
     Admission admission = new Admission(memory.requestBytes());
-    GrpcApi grpc = keep(new GrpcApi(config.listen(), cluster, router, admission, context.clock()));
+    GrpcApi grpc =
+        keep(
+            new GrpcApi(
+                config.listen(), cluster, router, leaders, admission, context.clock(), webhooks));
     Readiness readiness = new Readiness(grpc::setReady, System.nanoTime());
     readiness.first().thenAccept(ready::complete);
     keep(new HttpApi(config.http(), grpc, admission, readiness));

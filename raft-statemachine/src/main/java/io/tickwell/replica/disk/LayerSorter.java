@@ -62,16 +62,19 @@ final class LayerSorter {
   /** Only a task's net move is written: one that came and went in this layer leaves no entry. */
   private void gather(int row) {
     byte table = log.table(row);
-    (table < Table.PROGRESS.prefix() ? beforeProgress : afterProgress).add(table, row);
+    if (!Table.isIndexOnly(table)) {
+      (table < Table.PROGRESS.prefix() ? beforeProgress : afterProgress).add(table, row);
+    }
     long from = log.olderSlot(row);
     long to = log.slot(row);
     if (from != to && IndexSlot.isIndexed(from)) {
       moves.of(row).add(from, row);
     }
-    if (from != to && IndexSlot.isIndexed(to)) {
+    long keepUntil = log.keepUntil(row);
+    // The entry of a row that had lapsed may have been swept since the leader read that row.
+    if ((from != to || keepUntil > 0) && IndexSlot.isIndexed(to)) {
       moves.of(row).add(to, row);
     }
-    long keepUntil = log.keepUntil(row);
     if (keepUntil > 0) {
       lapsingByStep
           .computeIfAbsent(keepUntil / LAPSE_STEP_MILLIS + 1, unused -> new IntArrayList())
@@ -98,6 +101,7 @@ final class LayerSorter {
         LapseList.Builder list = LapseList.newBuilder();
         for (int i = from; i < Math.min(rows.size(), from + KEYS_PER_LAPSE_LIST); i++) {
           list.addKeys(UnsafeByteOperations.unsafeWrap(log.key(rows.getInt(i))));
+          list.addSlots(log.slot(rows.getInt(i)));
         }
         file.write(
             IndexKeys.lapseList(step.getLongKey() * LAPSE_STEP_MILLIS, progress.getIndex(), part++),

@@ -8,6 +8,7 @@ import io.tickwell.replica.memory.LayeredRows;
 import io.tickwell.replica.rows.EpochEndedException;
 import io.tickwell.replica.rows.Formats;
 import io.tickwell.replica.rows.IndexEntry;
+import io.tickwell.replica.rows.IndexSlot;
 import io.tickwell.replica.rows.RowReader;
 import io.tickwell.replica.rows.Table;
 import io.tickwell.stored.v1.LapseList;
@@ -188,13 +189,20 @@ public final class RocksRows implements RowReader, AutoCloseable {
           try (WriteBatch batch = new WriteBatch();
               WriteOptions options = new WriteOptions()) {
             // In slices, since an id may since have come back with a large payload.
+            int place = 0;
             for (List<byte[]> slice : Lists.partition(keys, 64)) {
-              List<byte @Nullable []> values = get(slice);
-              for (int i = 0; i < slice.size(); i++) {
-                byte[] value = values.get(i);
-                if (value != null && hasLapsed(value, age)) {
-                  batch.delete(rows, slice.get(i));
-                  freed += slice.get(i).length + value.length;
+              for (byte[] value : get(slice)) {
+                byte[] key = keys.get(place);
+                long slot = list.getSlots(place++);
+                if (value != null && !hasLapsed(value, age)) {
+                  continue;
+                }
+                if (value != null) {
+                  batch.delete(rows, key);
+                  freed += key.length + value.length;
+                }
+                if (IndexSlot.isIndexed(slot)) {
+                  batch.delete(index, IndexKeys.of(key, slot));
                 }
               }
             }

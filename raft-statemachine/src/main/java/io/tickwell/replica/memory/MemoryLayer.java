@@ -3,9 +3,11 @@ package io.tickwell.replica.memory;
 import com.google.common.math.IntMath;
 import com.google.protobuf.ByteString;
 import io.tickwell.replica.rows.IndexEntry;
+import io.tickwell.replica.rows.IndexLane;
 import io.tickwell.replica.rows.IndexSlot;
 import io.tickwell.replica.rows.RowLayout;
 import io.tickwell.replica.rows.Table;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +25,9 @@ public final class MemoryLayer {
   private static final int BYTES_PER_ENTRY = 256;
 
   private final WriteLog log;
-  private final ByQueue<DueIndex> indexes;
+
+  /** By lane, so that reading one does not unsettle the sorted window of another. */
+  private final List<ByQueue<DueIndex>> indexes = new ArrayList<>();
 
   /**
    * Open addressing. A bucket is zero, or the key's hash above its row's address plus one. So a
@@ -42,7 +46,9 @@ public final class MemoryLayer {
   /** The expected number of rows spares it growing. */
   MemoryLayer(Deque<byte[]> spareChunks, int expectedRows) {
     log = new WriteLog(spareChunks);
-    indexes = new ByQueue<>(log, DueIndex::new);
+    for (int lane = 0; lane <= IndexLane.values().length; lane++) {
+      indexes.add(new ByQueue<>(log, DueIndex::new));
+    }
     buckets = new long[IntMath.ceilingPowerOfTwo(64 + expectedRows + expectedRows / 2)];
   }
 
@@ -108,7 +114,7 @@ public final class MemoryLayer {
 
   /** As {@link DueIndex#pages}. */
   List<List<IndexEntry>> index(String queue, IndexEntry from, long endSlot, int limit) {
-    DueIndex index = indexes.all().get(queue);
+    DueIndex index = indexes.get(IndexSlot.lane(from.slot())).all().get(queue);
     return index == null ? List.of() : index.pages(from, endSlot, limit);
   }
 
@@ -128,7 +134,7 @@ public final class MemoryLayer {
     overheadBytes += BYTES_PER_WRITE;
     long slot = log.slot(row);
     if (IndexSlot.isIndexed(slot)) {
-      indexes.of(row).add(slot, row);
+      indexes.get(IndexSlot.lane(slot)).of(row).add(slot, row);
     }
     if (rows > buckets.length / 4 * 3) {
       grow();

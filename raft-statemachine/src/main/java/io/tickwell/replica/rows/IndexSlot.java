@@ -8,22 +8,23 @@ public final class IndexSlot {
   /** The row is known not to exist, so deleting it again before a flush leaves nothing on disk. */
   public static final long ABSENT = -1;
 
-  private static final int TIME_BITS = 56;
-  private static final long PENDING_LANE = 1L << TIME_BITS;
-  private static final long DEAD_LANE = 2L << TIME_BITS;
+  static final int TIME_BITS = 56;
+
+  /** Later than any time that is stored. */
+  public static final long NEVER = (1L << TIME_BITS) - 1;
 
   private IndexSlot() {}
 
   public static long pending(long fireTime) {
-    return PENDING_LANE | fireTime;
+    return IndexLane.PENDING.slot(fireTime);
   }
 
-  public static long dead(long dueTime) {
-    return DEAD_LANE | dueTime;
+  public static int lane(long slot) {
+    return (int) (slot >>> TIME_BITS);
   }
 
   public static long time(long slot) {
-    return slot & (PENDING_LANE - 1);
+    return slot & NEVER;
   }
 
   public static boolean isIndexed(long slot) {

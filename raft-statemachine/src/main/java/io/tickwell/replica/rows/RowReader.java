@@ -29,8 +29,8 @@ public interface RowReader {
   NavigableMap<byte[], byte[]> table(Table table);
 
   /**
-   * The first entries of a queue's index, in order, from {@code from} up to but excluding {@code
-   * endSlot}. Some may be out of date, so check each against its task.
+   * The first entries of one lane of a queue's index, in order, from {@code from} up to but
+   * excluding {@code endSlot}. Some may be out of date, so check each against its task.
    */
   List<IndexEntry> index(String queue, IndexEntry from, long endSlot, int limit);
 }

@@ -15,14 +15,22 @@ import java.util.Arrays;
 public enum Table {
   /** {@code AnswerRecord}s. */
   ANSWERS('A'),
-  /** The catalog's {@code ClusterMap}. */
+  /** The catalog's {@code ClusterMap}; in a shard, how far the changes to queues have got. */
   CATALOG('C'),
+  /** {@code Tombstone}s. */
+  TOMBSTONES('D'),
+  /** Rows that exist only to have an entry in {@link IndexLane#EXPIRING}. */
+  EXPIRIES('E'),
+  /** {@code QueueConfig}s. */
+  CONFIGS('G'),
   /** {@code HoldRecord}s. */
   HOLDS('H'),
   /** The replica's {@code Progress}. */
   PROGRESS('P'),
   /** {@code QueueRecord}s. */
   QUEUES('Q'),
+  /** As {@link #EXPIRIES}, for {@link IndexLane#RETRYING}. */
+  RETRIES('R'),
   /** {@code SessionRecord}s. */
   SESSIONS('S'),
   /** {@code TaskRecord}s. */
@@ -38,6 +46,11 @@ public enum Table {
 
   public byte prefix() {
     return prefix;
+  }
+
+  /** Whether nothing of the table's rows but their index entries need be kept. */
+  public static boolean isIndexOnly(byte prefix) {
+    return prefix == EXPIRIES.prefix || prefix == RETRIES.prefix;
   }
 
   public byte[] key(TaskKey task) {

@@ -8,6 +8,7 @@ import com.code_intelligence.jazzer.mutation.annotation.NotNull;
 import io.tickwell.protocol.Limits;
 import io.tickwell.protocol.TaskKey;
 import io.tickwell.replica.rows.IndexEntry;
+import io.tickwell.replica.rows.IndexLane;
 import io.tickwell.replica.rows.IndexSlot;
 import java.util.Arrays;
 import java.util.stream.Stream;
@@ -45,7 +46,9 @@ class IndexKeysFuzzTest {
 
   private static IndexEntry entry(String queue, long time, String id) {
     long slot =
-        time < 0 ? IndexSlot.dead(IndexSlot.time(time)) : IndexSlot.pending(IndexSlot.time(time));
+        time < 0
+            ? IndexLane.DEAD.slot(IndexSlot.time(time))
+            : IndexSlot.pending(IndexSlot.time(time));
     return new IndexEntry(slot, id.isEmpty() ? null : TaskKey.of(queue, id));
   }
 }

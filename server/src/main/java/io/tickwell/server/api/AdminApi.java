@@ -2,32 +2,32 @@ package io.tickwell.server.api;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.google.common.collect.Lists;
-import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
-import io.tickwell.peer.v1.ShardReply;
-import io.tickwell.peer.v1.ShardRequest;
-import io.tickwell.protocol.Checks;
-import io.tickwell.protocol.Times;
 import io.tickwell.server.cluster.Cluster;
 import io.tickwell.v1.AdminServiceGrpc;
+import io.tickwell.v1.DeleteQueueRequest;
+import io.tickwell.v1.DeleteQueueResponse;
 import io.tickwell.v1.GetClusterRequest;
 import io.tickwell.v1.GetClusterResponse;
 import io.tickwell.v1.GetQueueRequest;
 import io.tickwell.v1.GetQueueResponse;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import io.tickwell.v1.ListQueuesRequest;
+import io.tickwell.v1.ListQueuesResponse;
+import io.tickwell.v1.PurgeQueueRequest;
+import io.tickwell.v1.PurgeQueueResponse;
+import io.tickwell.v1.RetryDeadTasksRequest;
+import io.tickwell.v1.RetryDeadTasksResponse;
+import io.tickwell.v1.UpdateQueueRequest;
+import io.tickwell.v1.UpdateQueueResponse;
 
 /** {@code tickwell.v1.AdminService}. */
 final class AdminApi extends AdminServiceGrpc.AdminServiceImplBase {
   private final Cluster cluster;
-  private final Leaders leaders;
+  private final QueueGateway queues;
 
-  AdminApi(Cluster cluster, Leaders leaders) {
+  AdminApi(Cluster cluster, QueueGateway queues) {
     this.cluster = cluster;
-    this.leaders = leaders;
+    this.queues = queues;
   }
 
   @Override
@@ -37,36 +37,34 @@ final class AdminApi extends AdminServiceGrpc.AdminServiceImplBase {
 
   @Override
   public void getQueue(GetQueueRequest request, StreamObserver<GetQueueResponse> observer) {
-    Scope.answer(observer, scope -> count(request.getQueue(), scope));
+    Scope.answer(observer, scope -> queues.get(request, scope));
   }
 
-  private CompletableFuture<GetQueueResponse> count(String queue, Scope scope) {
-    Checks.queue(queue);
-    List<CompletableFuture<ShardReply>> replies = new ArrayList<>();
-    for (int shard : cluster.table().ids()) {
-      ShardRequest request = ShardRequest.newBuilder().setShard(shard).setCountQueue(queue).build();
-      replies.add(scope.own(leaders.anywhere(request, scope.deadline())));
-    }
-    return CompletableFuture.allOf(replies.toArray(CompletableFuture<?>[]::new))
-        .thenApply(unused -> sum(queue, Lists.transform(replies, CompletableFuture::join)));
+  @Override
+  public void listQueues(ListQueuesRequest request, StreamObserver<ListQueuesResponse> observer) {
+    Scope.answer(observer, scope -> queues.list(request, scope));
   }
 
-  private GetQueueResponse sum(String queue, List<ShardReply> replies) {
-    if (replies.stream().noneMatch(ShardReply::hasCounts)) {
-      throw Status.NOT_FOUND
-          .withDescription("queue %s has never been used".formatted(queue))
-          .asRuntimeException();
-    }
-    GetQueueResponse.Builder sum =
-        GetQueueResponse.newBuilder().setQueue(queue).setSettings(cluster.map().getQueueDefaults());
-    long oldestMillis = 0;
-    for (ShardReply reply : replies) {
-      ShardReply.QueueCounts counts = reply.getCounts();
-      sum.setScheduled(sum.getScheduled() + counts.getScheduled())
-          .setFiring(sum.getFiring() + counts.getFiring())
-          .setDead(sum.getDead() + counts.getDead());
-      oldestMillis = Math.max(oldestMillis, counts.getOldestOverdueMillis());
-    }
-    return sum.setOldestOverdue(Times.toProto(Duration.ofMillis(oldestMillis))).build();
+  @Override
+  public void updateQueue(
+      UpdateQueueRequest request, StreamObserver<UpdateQueueResponse> observer) {
+    Scope.answer(observer, scope -> queues.update(request, scope));
+  }
+
+  @Override
+  public void purgeQueue(PurgeQueueRequest request, StreamObserver<PurgeQueueResponse> observer) {
+    Scope.answer(observer, scope -> queues.purge(request, scope));
+  }
+
+  @Override
+  public void deleteQueue(
+      DeleteQueueRequest request, StreamObserver<DeleteQueueResponse> observer) {
+    Scope.answer(observer, scope -> queues.delete(request, scope));
+  }
+
+  @Override
+  public void retryDeadTasks(
+      RetryDeadTasksRequest request, StreamObserver<RetryDeadTasksResponse> observer) {
+    Scope.answer(observer, scope -> queues.retryDead(request, scope));
   }
 }

@@ -38,7 +38,7 @@ final class CallSeries<Q, R> implements StreamObserver<Q> {
     synchronized (this) {
       current = scope;
     }
-    scope.run(unused -> method.apply(request, scope)).whenComplete(this::answer);
+    scope.run(() -> method.apply(request, scope)).whenComplete(this::answer);
   }
 
   @Override

@@ -20,6 +20,7 @@ import io.tickwell.client.routing.Router;
 import io.tickwell.protocol.Limits;
 import io.tickwell.server.clock.ClusterClock;
 import io.tickwell.server.cluster.Cluster;
+import io.tickwell.server.webhook.WebhookSender;
 import io.tickwell.v1.AdminServiceGrpc;
 import io.tickwell.v1.TimerServiceGrpc;
 import java.io.IOException;
@@ -40,14 +41,20 @@ public final class GrpcApi implements AutoCloseable {
   // Tools in wide use still know only the first version of reflection.
   @SuppressWarnings("deprecation")
   public GrpcApi(
-      HostAndPort listen, Cluster cluster, Router router, Admission admission, ClusterClock clock)
+      HostAndPort listen,
+      Cluster cluster,
+      Router router,
+      Leaders leaders,
+      Admission admission,
+      ClusterClock clock,
+      WebhookSender webhooks)
       throws IOException {
-    Leaders leaders = new Leaders(cluster, router);
+
     TaskGateway tasks = new TaskGateway(leaders, clock);
     List<ServerServiceDefinition> services =
         List.of(
             new TimerApi(cluster, router, leaders, tasks).bindService(),
-            new AdminApi(cluster, leaders).bindService());
+            new AdminApi(cluster, new QueueGateway(leaders, webhooks)).bindService());
     showReady(health, false);
     network =
         NettyServerBuilder.forAddress(new InetSocketAddress(listen.getHost(), listen.getPort()))

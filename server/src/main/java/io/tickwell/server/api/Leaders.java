@@ -1,6 +1,7 @@
 package io.tickwell.server.api;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.grpc.Deadline;
 import io.grpc.Metadata;
@@ -13,18 +14,24 @@ import io.tickwell.peer.v1.ShardRequest;
 import io.tickwell.protocol.Routing;
 import io.tickwell.protocol.ShardTable;
 import io.tickwell.server.cluster.Cluster;
+import io.tickwell.server.leader.control.Errands;
 import io.tickwell.server.shard.Epoch;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Gets a request to its shard's leader: this node, or another by way of the SDK's router. */
-final class Leaders {
+public final class Leaders {
   private final Cluster cluster;
   private final Router router;
 
-  Leaders(Cluster cluster, Router router) {
+  public Leaders(Cluster cluster, Router router) {
     this.cluster = cluster;
     this.router = router;
+  }
+
+  public Errands errands() {
+    return new Errands(table().ids(), request -> anywhere(request, Deadline.after(1, SECONDS)));
   }
 
   ShardTable table() {
@@ -58,6 +65,23 @@ final class Leaders {
           }
         });
     return result;
+  }
+
+  /**
+   * Sends every shard the request. The replies are in ring order, and one failure fails them all.
+   */
+  CompletableFuture<List<ShardReply>> everywhere(ShardRequest.Builder request, Scope scope) {
+    List<CompletableFuture<ShardReply>> replies =
+        table().ids().stream()
+            .map(shard -> scope.own(anywhere(request.setShard(shard).build(), scope.deadline())))
+            .toList();
+    return CompletableFuture.allOf(replies.toArray(CompletableFuture<?>[]::new))
+        .thenApply(unused -> replies.stream().map(CompletableFuture::join).toList());
+  }
+
+  /** The shard that puts changes to queues in order. */
+  int firstShard() {
+    return table().ids().get(0);
   }
 
   StatusRuntimeException notLeader(int shard) {

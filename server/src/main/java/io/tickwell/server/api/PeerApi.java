@@ -11,9 +11,12 @@ import io.tickwell.peer.v1.ProbeRequest;
 import io.tickwell.peer.v1.ShardReply;
 import io.tickwell.peer.v1.ShardRequest;
 import io.tickwell.protocol.Checks;
+import io.tickwell.protocol.Limits;
 import io.tickwell.protocol.TaskKey;
 import io.tickwell.protocol.Times;
 import io.tickwell.server.cluster.Cluster;
+import io.tickwell.server.leader.control.Updates;
+import io.tickwell.stored.v1.QueueChange;
 import java.time.Duration;
 import java.util.List;
 
@@ -48,6 +51,16 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
     Scope.answer(observer, scope -> completedFuture(cluster.status()));
   }
 
+  private static void check(QueueChange change) {
+    Checks.queue(change.getQueue());
+    if (change.hasConfigure()) {
+      checkArgument(
+          change.getConfigure().getName().equals(change.getQueue()),
+          "the settings are another queue's");
+      Updates.check(change.getConfigure().getSettings());
+    }
+  }
+
   private void check(ShardRequest request) {
     List<TaskKey> keys = tasks.checkedKeys(request);
     Checks.batch("requests", keys.size(), 0);
@@ -71,6 +84,22 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
       }
       case WATCH -> Checks.queue(request.getWatch().getQueue());
       case COUNT_QUEUE -> Checks.queue(request.getCountQueue());
+      case LIST -> {
+        Checks.list(request.getList().getRequest());
+        PageTokens.check(request.getList().getFrom());
+      }
+      case LIST_QUEUES ->
+          Checks.atMost("limit", request.getListQueues().getLimit(), Limits.QUEUES_PER_PAGE + 1);
+      case CLEAR_DEAD -> Checks.queue(request.getClearDead().getQueue());
+      case PROPOSE -> {
+        Checks.queue(request.getPropose().getQueue());
+        Checks.requestId(request.getPropose().getRequestId());
+        checkArgument(
+            request.getShard() == leaders.firstShard(), "only the first shard takes proposals");
+      }
+      case OBEY -> check(request.getObey());
+      case RECALL -> Checks.queue(request.getRecall().getQueue());
+      case GRANT -> Checks.queue(request.getGrant().getRound().getQueue());
       default -> {}
     }
   }

@@ -85,7 +85,9 @@ final class PullCall {
     if (result.isDone()) {
       return;
     }
-    if (failure != null && ++failures == shards.size()) {
+    if (reply != null && reply.hasRefusal() && response.getFiringsCount() == 0) {
+      result.completeExceptionally(Verdicts.exception(reply.getRefusal()));
+    } else if (failure != null && ++failures == shards.size()) {
       result.completeExceptionally(failure);
     } else if (turn + 1 < shards.size() && wanted.getMaxTasks() > 0) {
       ask(turn + 1);

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One call in progress: its deadline, whether it may be forwarded, and the work started for it. */
@@ -53,7 +54,7 @@ final class Scope {
     Scope scope = new Scope();
     ((ServerCallStreamObserver<R>) observer).setOnCancelHandler(scope::cancel);
     scope
-        .run(method)
+        .run(() -> method.apply(scope))
         .whenComplete(
             (response, failure) -> {
               if (failure == null) {
@@ -66,9 +67,9 @@ final class Scope {
   }
 
   /** Starts the call's work. An IllegalArgumentException refuses its input. */
-  <R> CompletableFuture<R> run(Function<Scope, CompletableFuture<R>> method) {
+  <R> CompletableFuture<R> run(Supplier<CompletableFuture<R>> method) {
     try {
-      return method.apply(this);
+      return method.get();
     } catch (IllegalArgumentException e) {
       return failedFuture(invalid(e).asRuntimeException());
     }

@@ -3,7 +3,7 @@ package io.tickwell.server.api;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
-import io.grpc.Status;
+import io.tickwell.cron.CronSchedule;
 import io.tickwell.peer.v1.ShardRequest;
 import io.tickwell.protocol.Checks;
 import io.tickwell.protocol.TaskKey;
@@ -22,6 +22,10 @@ import io.tickwell.v1.CancelTaskResponse;
 import io.tickwell.v1.Error;
 import io.tickwell.v1.GetTaskRequest;
 import io.tickwell.v1.GetTaskResponse;
+import io.tickwell.v1.RescheduleTaskRequest;
+import io.tickwell.v1.RescheduleTaskResponse;
+import io.tickwell.v1.RetryTaskRequest;
+import io.tickwell.v1.RetryTaskResponse;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -32,10 +36,11 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
- * Add, cancel and get, singly and in batches. A single call is a batch of one that shows its task.
+ * The calls that name tasks, singly and in batches. A single call is a batch of one that shows its
+ * task.
  */
 final class TaskGateway {
-  /** What differs between the three kinds of request. */
+  /** What differs between the kinds of request. */
   private record Kind<Q>(
       Function<Q, TaskKey> checkedKey, BiFunction<List<Q>, String, ShardRequest.Builder> compose) {}
 
@@ -78,6 +83,38 @@ final class TaskGateway {
   CompletableFuture<CancelTaskResponse> cancel(CancelTaskRequest request, Scope scope) {
     return single(cancels, request, request.getRequestId(), scope)
         .thenApply(verdict -> Verdicts.cancelled(request, verdict));
+  }
+
+  CompletableFuture<RescheduleTaskResponse> reschedule(RescheduleTaskRequest request, Scope scope) {
+    Kind<RescheduleTaskRequest> kind =
+        new Kind<>(
+            this::checkedMove,
+            (items, unused) ->
+                ShardRequest.newBuilder()
+                    .setReschedule(
+                        request.toBuilder().setRequestId(checkedOrNew(request.getRequestId()))));
+    return single(kind, request, "", scope)
+        .thenApply(
+            verdict ->
+                RescheduleTaskResponse.newBuilder()
+                    .setTask(Verdicts.task(request.getQueue(), request.getId(), verdict))
+                    .build());
+  }
+
+  CompletableFuture<RetryTaskResponse> retry(RetryTaskRequest request, Scope scope) {
+    Kind<RetryTaskRequest> kind =
+        new Kind<>(
+            TaskGateway::checkedRetry,
+            (items, unused) ->
+                ShardRequest.newBuilder()
+                    .setRetry(
+                        request.toBuilder().setRequestId(checkedOrNew(request.getRequestId()))));
+    return single(kind, request, "", scope)
+        .thenApply(
+            verdict ->
+                RetryTaskResponse.newBuilder()
+                    .setTask(Verdicts.task(request.getQueue(), request.getId(), verdict))
+                    .build());
   }
 
   CompletableFuture<GetTaskResponse> get(GetTaskRequest request, Scope scope) {
@@ -131,6 +168,12 @@ final class TaskGateway {
 
   /** The keys that another node's request names, once it has passed the same checks. */
   List<TaskKey> checkedKeys(ShardRequest request) {
+    if (request.hasReschedule() || request.hasRetry()) {
+      return List.of(
+          request.hasRetry()
+              ? checkedRetry(request.getRetry())
+              : checkedMove(request.getReschedule()));
+    }
     return Streams.concat(
             request.getAdd().getRequestsList().stream().map(adds().checkedKey),
             request.getCancel().getRequestsList().stream().map(cancels.checkedKey),
@@ -138,11 +181,33 @@ final class TaskGateway {
         .toList();
   }
 
+  /** A node repeats a call when the leader changes, so every call needs an id. */
+  static String checkedOrNew(String requestId) {
+    Checks.requestId(requestId);
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    return requestId.isEmpty()
+        ? new UUID(random.nextLong(), random.nextLong()).toString()
+        : requestId;
+  }
+
+  private TaskKey checkedMove(RescheduleTaskRequest request) {
+    Checks.reschedule(request, clock.micros() / 1000);
+    return TaskKey.of(request.getQueue(), request.getId());
+  }
+
+  private static TaskKey checkedRetry(RetryTaskRequest request) {
+    Checks.retry(request);
+    return TaskKey.of(request.getQueue(), request.getId());
+  }
+
   private Kind<AddTaskRequest> adds() {
     long now = clock.micros() / 1000;
     return new Kind<>(
         request -> {
           Checks.add(request, now);
+          if (request.hasCron()) {
+            CronSchedule.parse(request.getCron().getExpression(), request.getCron().getZone());
+          }
           return TaskKey.of(request.getQueue(), request.getId());
         },
         (items, requestId) ->
@@ -157,7 +222,7 @@ final class TaskGateway {
       Kind<Q> kind, Q request, String ownId, Scope scope) {
     Scatter<Q> scatter = new Scatter<>(leaders);
     scatter.add(0, kind.checkedKey.apply(request), request);
-    String requestId = ownId.isEmpty() ? newRequestId() : "";
+    String requestId = ownId.isEmpty() ? checkedOrNew("") : "";
     List<Verdict> verdicts = new ArrayList<>(1);
     return scatter
         .send(
@@ -168,9 +233,7 @@ final class TaskGateway {
             unused -> {
               Error refusal = Verdicts.refusal(verdicts.get(0));
               if (refusal != null) {
-                throw Status.fromCodeValue(refusal.getCodeValue())
-                    .withDescription(refusal.getMessage())
-                    .asRuntimeException();
+                throw Verdicts.exception(refusal);
               }
               return verdicts.get(0);
             });
@@ -183,8 +246,7 @@ final class TaskGateway {
       Scope scope,
       BiFunction<Q, Verdict, R> succeeded,
       Function<Error, R> failed) {
-    Checks.requestId(givenId);
-    String requestId = givenId.isEmpty() ? newRequestId() : givenId;
+    String requestId = checkedOrNew(givenId);
     List<R> results =
         new ArrayList<>(
             Collections.nCopies(requests.size(), failed.apply(Error.getDefaultInstance())));
@@ -216,11 +278,5 @@ final class TaskGateway {
               }
             })
         .thenApply(unused -> results);
-  }
-
-  /** This node repeats a call when the leader changes, so every call needs an id. */
-  private static String newRequestId() {
-    ThreadLocalRandom random = ThreadLocalRandom.current();
-    return new UUID(random.nextLong(), random.nextLong()).toString();
   }
 }

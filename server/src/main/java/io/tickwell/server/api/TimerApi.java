@@ -22,8 +22,14 @@ import io.tickwell.v1.FailRequest;
 import io.tickwell.v1.FailResponse;
 import io.tickwell.v1.GetTaskRequest;
 import io.tickwell.v1.GetTaskResponse;
+import io.tickwell.v1.ListTasksRequest;
+import io.tickwell.v1.ListTasksResponse;
 import io.tickwell.v1.PullRequest;
 import io.tickwell.v1.PullResponse;
+import io.tickwell.v1.RescheduleTaskRequest;
+import io.tickwell.v1.RescheduleTaskResponse;
+import io.tickwell.v1.RetryTaskRequest;
+import io.tickwell.v1.RetryTaskResponse;
 import io.tickwell.v1.SubscribeRequest;
 import io.tickwell.v1.SubscribeResponse;
 import io.tickwell.v1.TimerServiceGrpc;
@@ -52,6 +58,22 @@ final class TimerApi extends TimerServiceGrpc.TimerServiceImplBase {
   @Override
   public void cancelTask(CancelTaskRequest request, StreamObserver<CancelTaskResponse> observer) {
     Scope.answer(observer, scope -> tasks.cancel(request, scope));
+  }
+
+  @Override
+  public void rescheduleTask(
+      RescheduleTaskRequest request, StreamObserver<RescheduleTaskResponse> observer) {
+    Scope.answer(observer, scope -> tasks.reschedule(request, scope));
+  }
+
+  @Override
+  public void retryTask(RetryTaskRequest request, StreamObserver<RetryTaskResponse> observer) {
+    Scope.answer(observer, scope -> tasks.retry(request, scope));
+  }
+
+  @Override
+  public void listTasks(ListTasksRequest request, StreamObserver<ListTasksResponse> observer) {
+    Scope.answer(observer, scope -> new TaskListing(request).read(leaders, scope));
   }
 
   @Override

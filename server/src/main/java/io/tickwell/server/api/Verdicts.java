@@ -1,9 +1,13 @@
 package io.tickwell.server.api;
 
 import com.google.common.base.Strings;
+import io.grpc.Metadata;
 import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.tickwell.peer.v1.ShardReply;
+import io.tickwell.protocol.Routing;
 import io.tickwell.protocol.Times;
-import io.tickwell.server.leader.state.Queues;
+import io.tickwell.stored.v1.Recurrence;
 import io.tickwell.stored.v1.TaskRecord;
 import io.tickwell.stored.v1.Verdict;
 import io.tickwell.v1.AddTaskRequest;
@@ -30,12 +34,27 @@ final class Verdicts {
           case ALREADY_EXISTS ->
               "id is in use by a task that is %s; if_exists can keep, replace or extend it"
                   .formatted(verdict.getState());
-          case FAILED_PRECONDITION ->
-              "if_generation does not match: the task has generation " + verdict.getGeneration();
-          case RESOURCE_EXHAUSTED -> Queues.LIMIT_REACHED;
-          default -> "no task in this queue has this id";
+          case NOT_FOUND -> "no task in this queue has this id";
+          default -> verdict.getReason();
         };
     return Error.newBuilder().setCode(verdict.getRefused()).setMessage(message).build();
+  }
+
+  static ShardReply unlessRefused(ShardReply reply) {
+    if (reply.hasRefusal()) {
+      throw exception(reply.getRefusal());
+    }
+    return reply;
+  }
+
+  static StatusRuntimeException exception(Error refusal) {
+    Metadata trailers = new Metadata();
+    if (refusal.getCode() == Error.Code.RESOURCE_EXHAUSTED) {
+      trailers.put(Routing.LIMIT, "1");
+    }
+    return Status.fromCodeValue(refusal.getCodeValue())
+        .withDescription(refusal.getMessage())
+        .asRuntimeException(trailers);
   }
 
   static Error error(Status status) {
@@ -104,7 +123,7 @@ final class Verdicts {
             .setState(verdict.getState())
             .setDueTime(Times.timestamp(verdict.getDueTime()))
             .setCreateTime(Times.timestamp(record.getCreateTime()))
-            .setAttempts(record.getAttempts())
+            .setAttempts(record.getAttempts() - record.getEarlierAttempts())
             .setLastError(record.getLastError())
             .putAllHeaders(record.getHeaders().getValuesMap());
     if (record.getFinishTime() > 0) {
@@ -115,6 +134,31 @@ final class Verdicts {
     } else if (record.hasText()) {
       task.setText(record.getText());
     }
-    return task.build();
+    if (record.getRetryTime() > 0) {
+      task.setRetryTime(Times.timestamp(record.getRetryTime()));
+    }
+    if (record.getExpireAfter() > 0) {
+      task.setExpireAfter(span(record.getExpireAfter()));
+    }
+    return (record.hasRecurrence() ? withSeries(task, record.getRecurrence()) : task).build();
+  }
+
+  private static Task.Builder withSeries(Task.Builder task, Recurrence series) {
+    if (series.hasCron()) {
+      task.setCron(series.getCron());
+    } else {
+      task.setInterval(span(series.getInterval()));
+    }
+    if (series.getStartTime() > 0) {
+      task.setStartTime(Times.timestamp(series.getStartTime()));
+    }
+    if (series.getEndTime() > 0) {
+      task.setEndTime(Times.timestamp(series.getEndTime()));
+    }
+    return task.setMissed(series.getMissed()).setDeadOccurrences(series.getDead());
+  }
+
+  private static com.google.protobuf.Duration span(long millis) {
+    return Times.toProto(java.time.Duration.ofMillis(millis));
   }
 }

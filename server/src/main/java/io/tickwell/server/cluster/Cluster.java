@@ -3,13 +3,18 @@ package io.tickwell.server.cluster;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.primitives.UnsignedLong;
 import io.tickwell.peer.v1.NodeStatus;
 import io.tickwell.protocol.ShardTable;
 import io.tickwell.protocol.Times;
 import io.tickwell.server.clock.ClusterClock;
+import io.tickwell.server.leader.control.Errands;
+import io.tickwell.server.leader.delivery.WebhookPoster;
+import io.tickwell.server.leader.state.Arc;
 import io.tickwell.server.raft.RaftNode;
 import io.tickwell.server.raft.Replica;
 import io.tickwell.server.shard.Epoch;
+import io.tickwell.server.shard.Placement;
 import io.tickwell.server.shard.ShardContext;
 import io.tickwell.server.shard.ShardRunner;
 import io.tickwell.stored.v1.ClusterMap;
@@ -31,14 +36,15 @@ public final class Cluster implements AutoCloseable {
   private final Peers peers;
   private final Recovery recovery;
   private final DiskGauge disk;
+  private final ShardContext context;
   private final ClusterClock clock;
   private final ShardTable table;
   private final Map<String, Replica> replicas = new TreeMap<>();
-  private final Map<Integer, ShardRunner> shards = new TreeMap<>();
+  private volatile Map<Integer, ShardRunner> shards = Map.of();
   private final Catalog catalog;
   private volatile boolean leaving;
 
-  /** Opens this node's replicas and starts their threads. */
+  /** Opens this node's replicas. */
   public Cluster(
       DataDirectory data,
       Peers peers,
@@ -51,6 +57,7 @@ public final class Cluster implements AutoCloseable {
     this.peers = peers;
     this.recovery = recovery;
     this.disk = disk;
+    this.context = context;
     clock = context.clock();
     table =
         new ShardTable(
@@ -62,13 +69,29 @@ public final class Cluster implements AutoCloseable {
     }
     recovery.opened();
     catalog = new Catalog(requireNonNull(replicas.get(Group.CATALOG)), data);
-    for (int shard : table.ids()) {
+  }
+
+  /** Starts the shards' threads. */
+  public void start(Errands others, WebhookPoster webhooks) {
+    Map<Integer, ShardRunner> runners = new TreeMap<>();
+    List<ClusterMap.Shard> ring = map().getShardsList();
+    for (int place = 0; place < ring.size(); place++) {
+      int shard = ring.get(place).getId();
+      double start = fraction(ring.get(place));
+      double end = place + 1 < ring.size() ? fraction(ring.get(place + 1)) : 1;
       Replica replica = replicas.get(Group.nameOf(shard));
       if (replica != null) {
-        shards.put(shard, new ShardRunner(shard, replica, context));
+        runners.put(
+            shard,
+            new ShardRunner(
+                shard,
+                replica,
+                context,
+                new Placement(new Arc(start, end - start), others, webhooks)));
       }
     }
-    shards.values().forEach(ShardRunner::start);
+    shards = runners;
+    runners.values().forEach(ShardRunner::start);
   }
 
   public ShardTable table() {
@@ -198,6 +221,10 @@ public final class Cluster implements AutoCloseable {
   /** From now on, the node asks for no leadership. */
   void leave() {
     leaving = true;
+  }
+
+  private static double fraction(ClusterMap.Shard shard) {
+    return UnsignedLong.fromLongBits(shard.getFirstPoint()).doubleValue() / 0x1p64;
   }
 
   private String nodeId() {

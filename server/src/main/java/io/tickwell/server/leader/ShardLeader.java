@@ -6,13 +6,21 @@ import io.tickwell.peer.v1.ShardReply;
 import io.tickwell.peer.v1.ShardRequest;
 import io.tickwell.replica.rows.EpochEndedException;
 import io.tickwell.replica.rows.RowReader;
+import io.tickwell.server.leader.control.CountJob;
+import io.tickwell.server.leader.control.Obedience;
+import io.tickwell.server.leader.control.Sequencer;
+import io.tickwell.server.leader.control.Sharing;
 import io.tickwell.server.leader.delivery.Attempts;
 import io.tickwell.server.leader.delivery.Dispatcher;
 import io.tickwell.server.leader.delivery.Pulls;
 import io.tickwell.server.leader.delivery.Sessions;
 import io.tickwell.server.leader.delivery.Streams;
 import io.tickwell.server.leader.delivery.TokenCalls;
+import io.tickwell.server.leader.delivery.Webhooks;
+import io.tickwell.server.leader.life.Chores;
+import io.tickwell.server.leader.state.Answers;
 import io.tickwell.server.leader.state.Caller;
+import io.tickwell.server.leader.state.Job;
 import io.tickwell.server.leader.state.LeaderSettings;
 import io.tickwell.server.leader.state.QueueState;
 import io.tickwell.server.leader.state.Queues;
@@ -26,6 +34,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +50,12 @@ public final class ShardLeader {
   private static final int WHEEL_BUDGET = 512;
   private static final int DISPATCHES_PER_STEP = 32;
 
+  // Lines among the calls, so that jobs of these kinds neither hold up adds nor wait for them.
+  private static final String CONTROL = "control";
+  private static final String COUNTS = "counts";
+  private static final String LISTS = "lists";
+  private static final String DEAD = "dead";
+
   private final ShardState state;
   private final TaskCalls taskCalls;
   private final TokenCalls tokenCalls;
@@ -48,6 +63,11 @@ public final class ShardLeader {
   private final Dispatcher dispatcher;
   private final Sessions sessions;
   private final Streams streams;
+  private final Webhooks webhooks;
+  private final Chores chores;
+  private final Obedience obedience;
+  private final Sequencer sequencer;
+  private final Sharing sharing;
 
   // Workers have lanes of their own, so that a flood of adds cannot starve their acks. Whoever
   // feeds the leader bounds them.
@@ -71,19 +91,31 @@ public final class ShardLeader {
       RowReader rows,
       Progress takeover,
       LeaderSettings settings,
+      Surroundings around,
       RandomGenerator random,
       long wallMicros,
       long monotonicNanos) {
     state =
         ShardState.load(
-            rows, takeover, new ShardTime(takeover.getAge(), wallMicros, monotonicNanos), settings);
+            rows,
+            takeover,
+            new ShardTime(takeover.getAge(), wallMicros, monotonicNanos),
+            settings,
+            around.arc(),
+            around.readAhead());
+    Answers answers = new Answers(state);
     Attempts attempts = new Attempts(state, random);
-    taskCalls = new TaskCalls(state);
+    taskCalls = new TaskCalls(state, answers, callJobs::add);
     tokenCalls = new TokenCalls(state, attempts);
     pulls = new Pulls(state, attempts, random);
     dispatcher = new Dispatcher(state);
     sessions = new Sessions(state, attempts, dispatcher);
     streams = new Streams(state, sessions, dispatcher, sessionJobs::add);
+    webhooks = new Webhooks(state, around.webhooks(), random);
+    chores = new Chores(state);
+    obedience = new Obedience(state, job -> callJobs.add(CONTROL, job));
+    sequencer = new Sequencer(state, answers, obedience, around.shards());
+    sharing = new Sharing(state, around.shards(), random);
   }
 
   public void setTime(long wallMicros, long monotonicNanos) {
@@ -101,11 +133,23 @@ public final class ShardLeader {
       case ADD -> callJobs.add(taskCalls.add(request.getAdd(), show, caller));
       case CANCEL -> callJobs.add(taskCalls.cancel(request.getCancel(), show, caller));
       case GET -> callJobs.add(taskCalls.get(request.getGet(), show, caller));
-      case COUNT_QUEUE -> callJobs.add(taskCalls.count(request.getCountQueue(), caller));
+      case RESCHEDULE -> callJobs.add(taskCalls.reschedule(request.getReschedule(), caller));
+      case RETRY -> callJobs.add(taskCalls.retry(request.getRetry(), caller));
+      case LIST -> callJobs.add(LISTS, taskCalls.list(request.getList(), caller));
+      case CLEAR_DEAD -> callJobs.add(DEAD, taskCalls.clearDead(request.getClearDead(), caller));
+      case COUNT_QUEUE ->
+          callJobs.add(COUNTS, CountJob.one(state, request.getCountQueue(), caller));
+      case LIST_QUEUES ->
+          callJobs.add(LISTS, CountJob.page(state, request.getListQueues(), caller));
+      case PROPOSE -> callJobs.add(CONTROL, sequencer.propose(request.getPropose(), caller));
+      case OBEY -> callJobs.add(CONTROL, obedience.obey(request.getObey(), caller));
+      case CONCLUDE -> callJobs.add(CONTROL, sequencer.conclude(request.getConclude(), caller));
+      case RECALL -> callJobs.add(CONTROL, sharing.recall(request.getRecall(), caller));
+      case GRANT -> callJobs.add(CONTROL, sharing.grant(request.getGrant(), caller));
       case ACK -> pullJobs.add(tokenCalls.ack(request.getAck(), caller));
       case FAIL -> pullJobs.add(tokenCalls.fail(request.getFail(), caller));
       case EXTEND -> pullJobs.add(tokenCalls.extend(request.getExtend(), caller));
-      case PULL -> pullJobs.add(pulls.pull(request.getPull(), caller));
+      case PULL -> pull(request.getPull(), caller);
       case WATCH -> pulls.watch(request.getWatch(), caller);
       case CALL_NOT_SET -> caller.reply(ShardReply.getDefaultInstance());
     }
@@ -117,8 +161,12 @@ public final class ShardLeader {
     state.schedule().advance(WHEEL_BUDGET);
     for (int i = Math.min(queues.dispatchable(), DISPATCHES_PER_STEP); i > 0; i--) {
       QueueState queue = requireNonNull(queues.nextToDispatch());
-      dispatcher.dispatch(queue);
-      pulls.dispatch(queue);
+      if (queue.settings().hasWebhook()) {
+        webhooks.dispatch(queue);
+      } else {
+        dispatcher.dispatch(queue);
+        pulls.dispatch(queue);
+      }
       noteIfStalled(queue);
     }
     QueueState queue = queues.nextToTend();
@@ -175,12 +223,22 @@ public final class ShardLeader {
     state.journal().committed();
   }
 
+  private void pull(ShardRequest.Pull request, Caller caller) {
+    Consumer<Job> line = job -> pullJobs.add(request.getQueue(), job);
+    line.accept(pulls.pull(request, caller, line));
+  }
+
   private void tend(QueueState queue) {
     if (state.pager().readAhead(queue)) {
       state.queues().tendAgain(queue);
     }
     sessions.endDoubt(queue);
     state.permits().tend(queue);
+    sharing.tend(queue);
+    if (chores.areDue(queue) && state.journal().hasRoom()) {
+      chores.step(queue);
+      state.queues().tendAgain(queue);
+    }
     noteIfStalled(queue);
   }
 
@@ -194,7 +252,8 @@ public final class ShardLeader {
     reviewAge = state.time().age() + REVIEW_MILLIS;
     streams.review();
     pulls.review();
-    state.queues().review();
+    sequencer.review();
+    state.queues().review(chores::areDue);
     state.pager().evict();
   }
 }

@@ -7,14 +7,18 @@ import io.tickwell.peer.v1.ShardReply;
 import io.tickwell.peer.v1.ShardRequest;
 import io.tickwell.replica.memory.LayeredRows;
 import io.tickwell.server.leader.ShardLeader;
+import io.tickwell.server.leader.Surroundings;
+import io.tickwell.server.leader.delivery.WebhookPoster;
 import io.tickwell.server.leader.delivery.WorkerStream;
 import io.tickwell.server.leader.state.Caller;
+import io.tickwell.server.leader.state.ReadAhead;
 import io.tickwell.server.raft.Replica;
 import io.tickwell.stored.v1.LogEntry;
 import io.tickwell.v1.SubscribeRequest;
 import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -54,17 +58,23 @@ public final class Epoch {
   private long majorityCheckedNanos = System.nanoTime();
   private volatile boolean ended;
 
-  Epoch(Replica replica, long term, long epoch, ShardContext context) {
+  private boolean outgrowsCache;
+
+  Epoch(Replica replica, long term, long epoch, ShardContext context, Placement placement) {
     this.replica = replica;
     this.term = term;
     this.context = context;
     clockSteps = context.clock().steps();
     LayeredRows rows = replica.rows();
+    outgrowsCache = context.readers().areNeededFor(replica.diskBytes());
+    WebhookPoster webhooks =
+        (webhook, firing, ended) -> placement.webhooks().post(webhook, firing, onThisThread(ended));
     leader =
         new ShardLeader(
             rows.readerFor(epoch),
             rows.progress(),
             context.settings(),
+            new Surroundings(placement.arc(), placement.shards(), webhooks, new RowWarmer()),
             new SplittableRandom(new SecureRandom().nextLong()),
             context.clock().micros(),
             System.nanoTime());
@@ -162,6 +172,7 @@ public final class Epoch {
       return true;
     }
     majorityCheckedNanos = System.nanoTime();
+    outgrowsCache = context.readers().areNeededFor(replica.diskBytes());
     return replica.hearsMajority();
   }
 
@@ -184,12 +195,32 @@ public final class Epoch {
     }
   }
 
+  private Runnable onThisThread(Runnable action) {
+    return () -> post(unused -> action.run());
+  }
+
+  private final class RowWarmer implements ReadAhead {
+    @Override
+    public boolean isNeeded() {
+      return outgrowsCache;
+    }
+
+    @Override
+    public void read(List<byte[]> keys, Runnable then) {
+      context.readers().read(replica.rows(), keys, onThisThread(then));
+    }
+  }
+
   private final class Call implements Caller {
     final CompletableFuture<ShardReply> result = new CompletableFuture<>();
 
     @Override
     public void reply(ShardReply reply) {
-      if (reply.getVerdictsCount() + reply.getFiringsCount() <= INLINE_REPLY_ITEMS) {
+      if (reply.getVerdictsCount()
+              + reply.getFiringsCount()
+              + reply.getListedCount()
+              + reply.getCountsCount()
+          <= INLINE_REPLY_ITEMS) {
         result.complete(reply);
       } else {
         result.completeAsync(() -> reply, context.replies());

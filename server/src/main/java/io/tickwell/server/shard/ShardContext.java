@@ -12,4 +12,8 @@ import java.util.function.Consumer;
  * @param onFailure told of a fault after which the node must stop
  */
 public record ShardContext(
-    LeaderSettings settings, ClusterClock clock, Executor replies, Consumer<Throwable> onFailure) {}
+    LeaderSettings settings,
+    ClusterClock clock,
+    Executor replies,
+    Readers readers,
+    Consumer<Throwable> onFailure) {}

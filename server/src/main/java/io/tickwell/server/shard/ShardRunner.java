@@ -22,12 +22,14 @@ public final class ShardRunner implements AutoCloseable {
   private final int id;
   private final Replica replica;
   private final ShardContext context;
+  private final Placement placement;
   private final Thread thread;
 
   private volatile @Nullable Epoch epoch;
   private volatile boolean stopping;
 
-  public ShardRunner(int id, Replica replica, ShardContext context) {
+  public ShardRunner(int id, Replica replica, ShardContext context, Placement placement) {
+    this.placement = placement;
     this.id = id;
     this.replica = replica;
     this.context = context;
@@ -80,7 +82,7 @@ public final class ShardRunner implements AutoCloseable {
     }
     Epoch started = null;
     try {
-      started = new Epoch(replica, term, takeover.join(), context);
+      started = new Epoch(replica, term, takeover.join(), context, placement);
       epoch = started;
       LOG.info("leading shard {} in term {}", id, term);
       started.run(() -> stopping);

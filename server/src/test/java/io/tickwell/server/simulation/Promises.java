@@ -21,9 +21,9 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Checks each promise against what callers and handlers saw, as it happens. */
-final class Promises {
+final class Promises implements Witness {
   /** One run of a handler. */
-  final class Run {
+  final class Run implements Handling {
     private final Firing firing;
     private boolean ended;
     private boolean succeeded;
@@ -32,7 +32,8 @@ final class Promises {
       this.firing = firing;
     }
 
-    void end(boolean success) {
+    @Override
+    public void end(boolean success) {
       ended = true;
       succeeded = success;
       world.trace("ends %s: %s", name(firing), success);
@@ -80,7 +81,8 @@ final class Promises {
     return repeatsExcused;
   }
 
-  void excuseRepeats() {
+  @Override
+  public void excuseRepeats() {
     repeatsExcused = true;
   }
 
@@ -119,7 +121,8 @@ final class Promises {
     }
   }
 
-  Run started(Firing firing) {
+  @Override
+  public Run started(Firing firing) {
     String name = name(firing);
     world.trace("starts %s", name);
     Generation generation = generation(firing.getGeneration());

@@ -101,7 +101,7 @@ final class SimulatedClients {
   void count(String queue, Consumer<ShardReply.QueueCounts> onCounts) {
     call(
         ShardRequest.newBuilder().setCountQueue(queue).build(),
-        reply -> onCounts.accept(reply.getCounts()));
+        reply -> reply.getCountsList().forEach(onCounts));
   }
 
   private List<TaskKey> someTasks() {

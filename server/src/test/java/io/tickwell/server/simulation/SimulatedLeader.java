@@ -5,8 +5,10 @@ import io.tickwell.peer.v1.ShardRequest;
 import io.tickwell.replica.memory.LayeredRows;
 import io.tickwell.replica.rows.EpochEndedException;
 import io.tickwell.server.leader.ShardLeader;
+import io.tickwell.server.leader.Surroundings;
 import io.tickwell.server.leader.state.Caller;
 import io.tickwell.server.leader.state.LeaderSettings;
+import io.tickwell.server.leader.state.ReadAhead;
 import io.tickwell.stored.v1.LogEntry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ final class SimulatedLeader {
   final long epoch;
 
   private final World world;
+  private final long clockError;
   private final SimulatedShard shard;
   private final ShardLeader leader;
   private final Deque<Consumer<ShardLeader>> mailbox = new ArrayDeque<>();
@@ -33,6 +36,7 @@ final class SimulatedLeader {
 
   SimulatedLeader(World world, SimulatedShard shard, LayeredRows rows, LeaderSettings settings) {
     this.world = world;
+    clockError = world.clockError;
     this.shard = shard;
     this.rows = rows;
     epoch = rows.progress().getEpoch();
@@ -41,8 +45,17 @@ final class SimulatedLeader {
             rows.readerFor(epoch),
             rows.progress(),
             settings,
+            new Surroundings(
+                shard.placement.arc(),
+                shard.placement.shards(),
+                (webhook, firing, ended) ->
+                    shard
+                        .placement
+                        .webhooks()
+                        .post(webhook, firing, () -> post(unused -> ended.run())),
+                new SlowDisk(world.chance(0.3))),
             world.random.split(),
-            world.micros(),
+            world.micros() + clockError,
             world.nanos());
     wakeIn(0);
   }
@@ -100,6 +113,24 @@ final class SimulatedLeader {
     }
   }
 
+  private final class SlowDisk implements ReadAhead {
+    private final boolean needed;
+
+    SlowDisk(boolean needed) {
+      this.needed = needed;
+    }
+
+    @Override
+    public boolean isNeeded() {
+      return needed;
+    }
+
+    @Override
+    public void read(List<byte[]> keys, Runnable then) {
+      world.after(world.span(20 * World.MILLI), () -> post(unused -> then.run()));
+    }
+  }
+
   private void wakeIn(long micros) {
     long at = Math.max(world.micros() + micros, pausedUntil);
     if (at < wakeAt && !stopped) {
@@ -125,7 +156,7 @@ final class SimulatedLeader {
   }
 
   private void step() {
-    leader.setTime(world.micros(), world.nanos());
+    leader.setTime(world.micros() + clockError, world.nanos());
     while (!mailbox.isEmpty()) {
       mailbox.remove().accept(leader);
     }

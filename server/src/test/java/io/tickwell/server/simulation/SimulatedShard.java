@@ -8,7 +8,10 @@ import io.tickwell.replica.rows.Formats;
 import io.tickwell.replica.rows.IndexEntry;
 import io.tickwell.replica.rows.RowReader;
 import io.tickwell.replica.rows.Table;
+import io.tickwell.server.leader.control.Errands;
+import io.tickwell.server.leader.state.Arc;
 import io.tickwell.server.leader.state.LeaderSettings;
+import io.tickwell.server.shard.Placement;
 import io.tickwell.stored.v1.LogEntry;
 import io.tickwell.stored.v1.Progress;
 import java.nio.channels.Pipe;
@@ -53,11 +56,18 @@ final class SimulatedShard {
   private final Deque<LogEntry> uncommitted = new ArrayDeque<>();
   private final World world;
   private final LeaderSettings settings;
+  final Placement placement;
 
   private final World.Pipe replication;
   private SimulatedLeader current;
 
+  /** A shard that is all of its cluster, and has no settings. */
   SimulatedShard(World world, LeaderSettings settings) {
+    this(world, settings, new Placement(Arc.WHOLE, new Errands(List.of(), null), null));
+  }
+
+  SimulatedShard(World world, LeaderSettings settings, Placement placement) {
+    this.placement = placement;
     this.world = world;
     this.settings = settings;
 
@@ -73,6 +83,10 @@ final class SimulatedShard {
 
   SimulatedLeader newestLeader() {
     return Iterables.getLast(leaders);
+  }
+
+  int elections() {
+    return leaders.size();
   }
 
   int entries() {

@@ -20,7 +20,7 @@ final class SimulatedWorker {
 
   private final World world;
   private final SimulatedShard shard;
-  private final Promises promises;
+  private final Witness witness;
   private final ShardSession session;
 
   private final List<Delivery> waiting = new ArrayList<>();
@@ -29,10 +29,10 @@ final class SimulatedWorker {
   private boolean leaving;
   private boolean dead;
 
-  SimulatedWorker(World world, SimulatedShard shard, Promises promises, String queue) {
+  SimulatedWorker(World world, SimulatedShard shard, Witness witness, String queue) {
     this.world = world;
     this.shard = shard;
-    this.promises = promises;
+    this.witness = witness;
     session = new ShardSession(queue, 0, world.random.nextLong(1, Long.MAX_VALUE));
     session.setWindow(world.pick(List.of(1, 4, 100)));
     poll();
@@ -40,14 +40,14 @@ final class SimulatedWorker {
 
   void die() {
     dead = true;
-    promises.excuseRepeats();
+    witness.excuseRepeats();
 
     breakStream();
   }
 
   void freeze(long micros) {
     frozenUntil = world.micros() + micros;
-    promises.excuseRepeats();
+    witness.excuseRepeats();
   }
 
   void leave() {
@@ -105,7 +105,7 @@ final class SimulatedWorker {
     if (!waiting.remove(delivery)) {
       return;
     }
-    Promises.Run run = promises.started(delivery.firing());
+    Witness.Handling run = witness.started(delivery.firing());
 
     boolean slow = !world.healed && world.chance(0.15);
     later(

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import io.tickwell.peer.v1.ShardReply;
 import io.tickwell.replica.rows.Formats;
 import io.tickwell.replica.rows.Table;
 import io.tickwell.server.leader.delivery.RetryPolicy;
@@ -108,9 +107,14 @@ final class Simulation {
       clients.count(
           queue,
           counts ->
-              assertThat(counts)
+              assertThat(
+                      List.of(
+                          counts.getScheduled(),
+                          counts.getFiring(),
+                          counts.getDead(),
+                          counts.getOldestOverdueMillis()))
                   .as("counts at rest")
-                  .isEqualTo(ShardReply.QueueCounts.getDefaultInstance()));
+                  .containsOnly(0L));
     }
     assertThat(world.run(PATIENCE_MICROS, clients::areAnswered)).isTrue();
     // Time for frozen workers and leaders to wake, and for lost sessions to be dropped.

@@ -2,6 +2,7 @@ package io.tickwell.server.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -11,14 +12,35 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
   @Test
   void promisesHoldThroughFaults() {
+    runSeeds(
+        300,
+        (seed, traced) -> {
+          Simulation simulation = new Simulation(seed, traced);
+          simulation.run();
+          return simulation.promises.wereRepeatsExcused() ? 0 : simulation.promises.runs();
+        });
+  }
+
+  @Test
+  void limitsControlsSeriesAndEndingsHoldAcrossShards() {
+    runSeeds(
+        100,
+        (seed, traced) -> {
+          ClusterSimulation simulation = new ClusterSimulation(seed, traced);
+          simulation.run();
+          return simulation.story.repeatsExcused ? 0 : simulation.story.runs;
+        });
+  }
+
+  /** A simulation gives the number of handler runs for which it allowed no repeat. */
+  private static void runSeeds(long usualCount, BiFunction<Long, Boolean, Integer> simulation) {
     Long only = Long.getLong("seed");
     long first = only != null ? only : Long.getLong("firstSeed", 0);
-    long count = only != null ? 1 : Long.getLong("seeds", 300);
+    long count = only != null ? 1 : Long.getLong("seeds", usualCount);
     long strictRuns = 0;
     for (long seed = first; seed < first + count; seed++) {
-      Simulation simulation = new Simulation(seed, only != null);
       try {
-        simulation.run();
+        strictRuns += simulation.apply(seed, only != null);
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError(
             "seed " + seed + " failed; replay it with -Dseed=" + seed + ": " + e.getMessage(), e);
@@ -26,7 +48,6 @@ class SimulationTest {
       if ((seed + 1) % 10_000 == 0) {
         System.out.printf("passed up to seed %,d%n", seed);
       }
-      strictRuns += simulation.promises.wereRepeatsExcused() ? 0 : simulation.promises.runs();
     }
     if (only == null) {
       assertThat(strictRuns)

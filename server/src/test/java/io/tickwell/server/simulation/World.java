@@ -29,6 +29,9 @@ final class World {
   /** Whether faults have stopped. */
   boolean healed;
 
+  /** How far the leaders' wall clock is ahead. It may change only between two leaders. */
+  long clockError;
+
   World(long seed, boolean traced) {
     random = new SplittableRandom(seed);
     this.traced = traced;

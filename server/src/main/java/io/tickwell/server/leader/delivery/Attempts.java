@@ -2,34 +2,39 @@ package io.tickwell.server.leader.delivery;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.protobuf.Duration;
 import io.tickwell.protocol.Limits;
 import io.tickwell.protocol.Times;
 import io.tickwell.protocol.Token;
+import io.tickwell.server.leader.life.Endings;
 import io.tickwell.server.leader.state.Hold;
 import io.tickwell.server.leader.state.LiveTask;
 import io.tickwell.server.leader.state.ShardState;
 import io.tickwell.server.leader.state.Urgency;
 import io.tickwell.stored.v1.TaskRecord;
+import io.tickwell.v1.SubscribeRequest.Failure;
 import io.tickwell.v1.Task;
 import java.util.random.RandomGenerator;
-import org.jspecify.annotations.Nullable;
 
 /** The ways in which an attempt ends. Those that take a token return false if it is stale. */
 public final class Attempts {
+  /** In place of the time of a retry. */
+  private static final long GIVEN_UP = -1;
+
   private final ShardState state;
+  private final Endings endings;
   private final RandomGenerator random;
 
   public Attempts(ShardState state, RandomGenerator random) {
     this.state = state;
     this.random = random;
+    endings = new Endings(state);
   }
 
   boolean ack(LiveTask task, Token token) {
     if (task.isOutAs(token)) {
       boolean current = task.generation() == token.generation();
       if (current && task.storedState() != Task.State.DONE) {
-        complete(task, token);
+        endings.complete(task, token);
       }
       state.holds().release(task);
       return current;
@@ -37,39 +42,46 @@ public final class Attempts {
     if (!wasLastAttempt(task, token)) {
       return false;
     }
-    if (task.storedState() == Task.State.DONE) {
+    TaskRecord record = requireNonNull(task.record());
+    if (task.storedState() == Task.State.DONE || isOccurrenceOver(record)) {
       return true;
     }
     // A late ack counts, unless the task has gone to someone else or CANCELLED was promised.
     if (task.hold() != null || (task.storedState() == Task.State.CANCELLED && !task.mayHaveRun())) {
       return false;
     }
+    // A hold on a further attempt would be taken for one on the next occurrence.
+    if (record.hasRecurrence() && task.mayBeOutUnlogged()) {
+      return false;
+    }
     state.holds().pin(task);
-    complete(task, token);
+    endings.complete(task, token);
     return true;
   }
 
-  /**
-   * @param abandoned whether the handler may still be running
-   */
-  boolean fail(
-      LiveTask task, Token token, String reason, @Nullable Duration retryAfter, boolean abandoned) {
+  boolean fail(LiveTask task, Token token, Failure failure) {
     if (!task.isOutAs(token)) {
       return wasLastAttempt(task, token)
           && task.hold() == null
           && task.storedState() != Task.State.DONE;
     }
     long retryTime =
-        retryAfter == null
-            ? state.time().millis() + backoffMillis(token.attempt())
-            : Times.millisAfter(state.time().micros(), retryAfter);
-    return end(task, token, cut(reason), retryTime, abandoned);
+        failure.hasRetryAfter()
+            ? Times.millisAfter(state.time().micros(), failure.getRetryAfter())
+            : state.time().millis() + backoffMillis(task, failures(task, token));
+    return end(
+        task,
+        token,
+        cut(failure.getReason()),
+        failure.getGiveUp() ? GIVEN_UP : retryTime,
+        failure.getAbandoned());
   }
 
   /** Ends a held attempt that nobody will report on. The first loss is nobody's fault: no wait. */
   void lose(LiveTask task, String cause) {
     Token token = requireNonNull(task.hold()).token();
-    long wait = token.attempt() == 1 ? 0 : backoffMillis(token.attempt() - 1);
+    int earlier = failures(task, token) - 1;
+    long wait = earlier <= 0 ? 0 : backoffMillis(task, earlier);
     end(task, token, cause, state.time().millis() + wait, true);
   }
 
@@ -116,12 +128,16 @@ public final class Attempts {
               .setLastHolder(token.holder())
               .setLastError(error);
       record.setMarked(record.getMarked() || unaccounted);
-      if (task.isPending() && token.attempt() >= state.queueSettings().getMaxAttempts()) {
-        record.setState(Task.State.DEAD).setFinishTime(state.time().millis()).clearRetryTime();
-      } else if (task.isPending()) {
-        record.setRetryTime(Math.max(retryTime, record.getDueTime()));
+      if (!task.isPending()) {
+        state.tasks().write(task, record.build());
+      } else if (retryTime == GIVEN_UP
+          || failures(task, token) >= task.queue().settings().getMaxAttempts()) {
+        endings.die(task, record);
+      } else {
+        state
+            .tasks()
+            .write(task, record.setRetryTime(Math.max(retryTime, record.getDueTime())).build());
       }
-      state.tasks().write(task, record.build());
       state.journal().hurry(Urgency.CALL);
     } else if (unaccounted) {
       mark(task);
@@ -130,20 +146,21 @@ public final class Attempts {
     return current;
   }
 
-  private void complete(LiveTask task, Token token) {
-    state
-        .tasks()
-        .write(
-            task,
-            state
-                .finished(task, Task.State.DONE)
-                .setAttempts(token.attempt())
-                .setLastHolder(token.holder())
-                .build());
+  private long backoffMillis(LiveTask task, int failures) {
+    return RetryPolicy.backoffMillis(task.queue().settings(), failures, random);
   }
 
-  private long backoffMillis(int failures) {
-    return RetryPolicy.backoffMillis(state.queueSettings(), failures, random);
+  /** How many attempts on this occurrence have failed, if the token's has. */
+  private static int failures(LiveTask task, Token token) {
+    TaskRecord record = task.record();
+    return token.attempt() - (record == null ? 0 : record.getEarlierAttempts());
+  }
+
+  /** Whether the last attempt was made on an occurrence before the pending one. */
+  private static boolean isOccurrenceOver(TaskRecord record) {
+    return record.hasRecurrence()
+        && !record.getRevived()
+        && record.getAttempts() == record.getEarlierAttempts();
   }
 
   private static boolean wasLastAttempt(LiveTask task, Token token) {
@@ -151,7 +168,7 @@ public final class Attempts {
     return record != null
         && record.getGeneration() == token.generation()
         && record.getAttempts() == token.attempt()
-        && record.getAttempts() > 0
+        && record.getLastHolder() != 0
         && record.getLastHolder() == token.holder();
   }
 

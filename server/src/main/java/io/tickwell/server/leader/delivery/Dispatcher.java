@@ -1,11 +1,10 @@
 package io.tickwell.server.leader.delivery;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.math.IntMath;
 import com.google.common.primitives.Ints;
+import io.tickwell.server.leader.life.Endings;
 import io.tickwell.server.leader.state.Hold;
 import io.tickwell.server.leader.state.LiveTask;
 import io.tickwell.server.leader.state.QueueState;
@@ -29,9 +28,11 @@ public final class Dispatcher {
   private final SetMultimap<QueueState, Session> turns = LinkedHashMultimap.create();
 
   private final ShardState state;
+  private final Endings endings;
 
   public Dispatcher(ShardState state) {
     this.state = state;
+    endings = new Endings(state);
   }
 
   /** Call when a session may have gained room. */
@@ -62,7 +63,8 @@ public final class Dispatcher {
         waiting.remove(session);
         continue;
       }
-      if (handOut(session, link, Ints.min(room, fairShare, MOST_FIRINGS))) {
+      if (handOut(
+          session, link, Ints.min(room, fairShare, MOST_FIRINGS, state.throttle().room(queue)))) {
         if (waiting.size() > 1) {
           waiting.remove(session);
           waiting.add(session);
@@ -77,14 +79,13 @@ public final class Dispatcher {
     SubscribeResponse.Builder now = SubscribeResponse.newBuilder();
     List<Claim> claims = new ArrayList<>();
     int bytes = 0;
-    for (int i = 0;
-        i < most && bytes < MOST_BYTES && state.holds().hasRoomFor(session.queue);
-        i++) {
-      LiveTask task = requireNonNull(session.queue.firstReady());
-      boolean permitted = session.queue.permits(task);
-      if (!permitted && !state.journal().hasRoom()) {
+    for (int i = 0; i < most && bytes < MOST_BYTES; i++) {
+      LiveTask task = endings.firstToFire(session.queue);
+      boolean permitted = task != null && session.queue.permits(task);
+      if (task == null || (!permitted && !state.journal().hasRoom())) {
         break;
       }
+      state.throttle().took(session.queue);
       Firing firing = Firings.of(task, session.id);
       bytes += firing.getSerializedSize();
       if (permitted) {

@@ -18,6 +18,7 @@ final class Firings {
   static Firing of(LiveTask task, long holder) {
     TaskRecord record = requireNonNull(task.record());
     int attempt = record.getAttempts() + 1;
+    int shown = attempt - record.getEarlierAttempts();
     Firing.Builder firing =
         Firing.newBuilder()
             .setQueueBytes(task.key().queueBytes())
@@ -25,8 +26,8 @@ final class Firings {
             .setGeneration(record.getGeneration())
             .setFiringIdBytes(ByteString.copyFromUtf8(firingId(task.key(), record)))
             .setDueTime(Times.timestamp(record.getDueTime()))
-            .setAttempt(attempt)
-            .setRedelivered(attempt > 1 || task.isMarked())
+            .setAttempt(shown)
+            .setRedelivered(shown > 1 || record.getRevived() || task.isMarked())
             .setTokenBytes(new Token(task.key(), record.getGeneration(), attempt, holder).encode());
     if (record.hasData()) {
       firing.setData(record.getData());
@@ -41,10 +42,14 @@ final class Firings {
 
   /** The creation time keeps it unique among clusters, whose generations all start from one. */
   private static String firingId(TaskKey key, TaskRecord record) {
-    return Long.toHexString(key.point())
-        + '-'
-        + Long.toHexString(record.getCreateTime())
-        + '-'
-        + Long.toHexString(record.getGeneration());
+    String id =
+        Long.toHexString(key.point())
+            + '-'
+            + Long.toHexString(record.getCreateTime())
+            + '-'
+            + Long.toHexString(record.getGeneration());
+    return record.hasRecurrence()
+        ? id + '-' + Long.toHexString(record.getRecurrence().getNumber())
+        : id;
   }
 }

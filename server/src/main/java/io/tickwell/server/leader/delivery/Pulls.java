@@ -1,20 +1,25 @@
 package io.tickwell.server.leader.delivery;
 
+import io.tickwell.peer.v1.Round;
 import io.tickwell.peer.v1.ShardReply;
 import io.tickwell.peer.v1.ShardRequest;
+import io.tickwell.server.leader.life.Endings;
 import io.tickwell.server.leader.state.Caller;
 import io.tickwell.server.leader.state.Job;
 import io.tickwell.server.leader.state.LiveTask;
 import io.tickwell.server.leader.state.QueueState;
 import io.tickwell.server.leader.state.Queues;
+import io.tickwell.server.leader.state.Refusals;
 import io.tickwell.server.leader.state.ShardState;
 import io.tickwell.server.leader.state.Tasks;
 import io.tickwell.server.leader.state.Urgency;
+import io.tickwell.v1.Error;
 import io.tickwell.v1.Firing;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,17 +35,20 @@ public final class Pulls {
   private final Map<QueueState, Deque<Watcher>> watchers = new LinkedHashMap<>();
   private final ShardState state;
   private final Attempts attempts;
+  private final Endings endings;
   private final RandomGenerator random;
   private int watcherCount;
 
   public Pulls(ShardState state, Attempts attempts, RandomGenerator random) {
     this.state = state;
     this.attempts = attempts;
+    endings = new Endings(state);
     this.random = random;
   }
 
-  public Job pull(ShardRequest.Pull request, Caller caller) {
-    return new PullJob(request, caller);
+  /** The lane takes the job back if it has had to wait. */
+  public Job pull(ShardRequest.Pull request, Caller caller, Consumer<Job> lane) {
+    return new PullJob(request, caller, lane);
   }
 
   /** The answer is only a hint to pull, so it waits for no entry. */
@@ -61,7 +69,10 @@ public final class Pulls {
   /** Wakes a watcher for each task that is ready. */
   public void dispatch(QueueState queue) {
     Deque<Watcher> waiting = watchers.get(queue);
-    int toWake = waiting != null && state.holds().hasRoomFor(queue) ? queue.readyCount() : 0;
+    int toWake =
+        waiting != null && queue.readyCount() > 0
+            ? Math.min(queue.readyCount(), state.throttle().room(queue))
+            : 0;
     while (waiting != null && toWake > 0 && !waiting.isEmpty()) {
       Caller caller = waiting.remove().caller();
       watcherCount--;
@@ -104,6 +115,11 @@ public final class Pulls {
       caller.refuse(Queues.LIMIT_REACHED);
       return null;
     }
+    if (queue.settings().hasWebhook()) {
+      caller.reply(
+          Refusals.of(Error.Code.FAILED_PRECONDITION, "the queue's firings go to its webhook"));
+      return null;
+    }
     state.queues().pulled(queue);
     return queue;
   }
@@ -113,9 +129,12 @@ public final class Pulls {
     private final Caller caller;
     private final long holder = -random.nextLong(1, Long.MAX_VALUE);
     private final ShardReply.Builder reply = ShardReply.newBuilder();
+    private final Consumer<Job> lane;
     private int bytes;
+    private boolean waited;
 
-    PullJob(ShardRequest.Pull request, Caller caller) {
+    PullJob(ShardRequest.Pull request, Caller caller, Consumer<Job> lane) {
+      this.lane = lane;
       this.request = request;
       this.caller = caller;
     }
@@ -129,7 +148,14 @@ public final class Pulls {
       if (claimSome(queue)) {
         return false;
       }
-      if (reply.getFiringsCount() == 0) {
+      if (reply.getFiringsCount() == 0
+          && !waited
+          && queue.waiting(Round.Limit.IN_FLIGHT) > 0
+          && queue.spare(Round.Limit.IN_FLIGHT) == 0) {
+        // Another shard may have room to give.
+        waited = true;
+        state.queues().await(queue, 0, () -> lane.accept(this));
+      } else if (reply.getFiringsCount() == 0) {
         // It promises nothing, so polling an idle queue costs no entries.
         caller.reply(reply.build());
       } else {
@@ -142,18 +168,22 @@ public final class Pulls {
     /** Returns whether there may be more to claim. */
     private boolean claimSome(QueueState queue) {
       for (int i = 0; i < Tasks.SLICE && state.journal().hasRoom(); i++) {
-        if (reply.getFiringsCount() == request.getMaxTasks() || !state.holds().hasRoomFor(queue)) {
+        if (reply.getFiringsCount() == request.getMaxTasks()) {
           return false;
         }
-        LiveTask task = queue.firstReady();
+        LiveTask task = endings.firstToFire(queue);
         if (task == null) {
-          return state.pager().catchUp(queue);
+          return queue.readyCount() > 0 || state.pager().catchUp(queue);
+        }
+        if (state.throttle().room(queue) == 0) {
+          return false;
         }
         Firing firing = Firings.of(task, holder);
         bytes += firing.getSerializedSize() + FRAMING_BYTES;
         if (bytes > request.getMaxBytes()) {
           return false;
         }
+        state.throttle().took(queue);
         state.holds().claimFor(task, holder, request.getHoldMillis());
         state.journal().reserve(firing.getSerializedSize());
         reply.addFirings(firing);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import io.tickwell.protocol.TaskKey;
-import io.tickwell.protocol.Token;
 import io.tickwell.replica.rows.Formats;
 import io.tickwell.replica.rows.Table;
 import io.tickwell.server.leader.state.Doubt;
@@ -94,7 +93,7 @@ public final class Sessions {
         .eachToken(settle.getAcksList(), (index, task, token) -> attempts.ack(task, token))
         .eachToken(
             Lists.transform(failures, SubscribeRequest.Failure::getToken),
-            (index, task, token) -> fail(task, token, failures.get(index)))
+            (index, task, token) -> attempts.fail(task, token, failures.get(index)))
         .eachToken(settle.getReleasesList(), (index, task, token) -> attempts.release(task, token))
         .then(
             () -> {
@@ -246,15 +245,6 @@ public final class Sessions {
     byId.remove(session.id);
     state.queues().left(session.queue, session.id);
     state.journal().rows().delete(session.rowKey());
-  }
-
-  private void fail(LiveTask task, Token token, SubscribeRequest.Failure failure) {
-    attempts.fail(
-        task,
-        token,
-        failure.getReason(),
-        failure.hasRetryAfter() ? failure.getRetryAfter() : null,
-        failure.getAbandoned());
   }
 
   private Script script() {

@@ -10,6 +10,7 @@ import io.tickwell.server.leader.state.ShardState;
 import io.tickwell.v1.AckRequest;
 import io.tickwell.v1.ExtendRequest;
 import io.tickwell.v1.FailRequest;
+import io.tickwell.v1.SubscribeRequest;
 import java.util.List;
 import java.util.function.BiPredicate;
 
@@ -28,16 +29,17 @@ public final class TokenCalls {
   }
 
   public Job fail(FailRequest request, Caller caller) {
+    SubscribeRequest.Failure.Builder builder =
+        SubscribeRequest.Failure.newBuilder()
+            .setReason(request.getReason())
+            .setGiveUp(request.getGiveUp())
+            .setAbandoned(request.getAbandoned());
+    if (request.hasRetryAfter()) {
+      builder.setRetryAfter(request.getRetryAfter());
+    }
+    SubscribeRequest.Failure failure = builder.build();
     return job(
-        request.getTokensList(),
-        (task, token) ->
-            attempts.fail(
-                task,
-                token,
-                request.getReason(),
-                request.hasRetryAfter() ? request.getRetryAfter() : null,
-                false),
-        caller);
+        request.getTokensList(), (task, token) -> attempts.fail(task, token, failure), caller);
   }
 
   public Job extend(ExtendRequest request, Caller caller) {

@@ -12,9 +12,11 @@ public final class Hold extends WheelEntry {
   final long holder;
   final long generation;
   final int attempt;
+  private final long since;
   boolean logged;
 
-  Hold(LiveTask task, long holder, long generation, int attempt) {
+  Hold(LiveTask task, long holder, long generation, int attempt, long since) {
+    this.since = since;
     this.task = task;
     this.holder = holder;
     this.generation = generation;
@@ -23,6 +25,11 @@ public final class Hold extends WheelEntry {
 
   public Token token() {
     return new Token(task.key(), generation, attempt, holder);
+  }
+
+  /** When the task went out, or when this leader learned that it had. */
+  public long since() {
+    return since;
   }
 
   public long holder() {

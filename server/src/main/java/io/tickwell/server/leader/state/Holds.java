@@ -3,6 +3,7 @@ package io.tickwell.server.leader.state;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import io.tickwell.protocol.Token;
 import io.tickwell.replica.rows.Formats;
 import io.tickwell.replica.rows.IndexSlot;
@@ -16,6 +17,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,8 +66,17 @@ public final class Holds {
     }
   }
 
-  public boolean hasRoomFor(QueueState queue) {
-    return queue.held < GUARANTEED || (queue.held < limit / 2 && count < limit);
+  /** How many more of a queue's tasks may be held. */
+  int roomFor(QueueState queue) {
+    return Math.max(
+        0, Math.max(GUARANTEED - queue.held, Math.min(limit / 2 - queue.held, limit - count)));
+  }
+
+  public Stream<LiveTask> in(QueueState queue) {
+    return Streams.concat(
+        queue.sessions.stream().flatMap(session -> of(session).stream()),
+        queue.pulled.stream(),
+        queue.doubt().pinned.stream());
   }
 
   public Collection<LiveTask> of(long session) {
@@ -153,11 +164,13 @@ public final class Holds {
 
   private Hold attach(LiveTask task, long holder, long generation, int attempt) {
     schedule.remove(task);
-    Hold hold = new Hold(task, holder, generation, attempt);
+    Hold hold = new Hold(task, holder, generation, attempt, time.millis());
     set(task, hold);
     if (hold.isInDoubt()) {
       task.queue().doubt().pinned.add(task);
-    } else if (!hold.isPull()) {
+    } else if (hold.isPull()) {
+      task.queue().pulled.add(task);
+    } else {
       bySession.computeIfAbsent(holder, unused -> new TaskList()).add(task);
     }
     return hold;
@@ -169,6 +182,7 @@ public final class Holds {
       hold.task.queue().doubt().pinned.remove(hold.task);
     } else if (hold.isPull()) {
       expiries.cancel(hold);
+      hold.task.queue().pulled.remove(hold.task);
     } else {
       TaskList held = bySession.get(hold.holder);
       if (held.remove(hold.task) && held.isEmpty()) {

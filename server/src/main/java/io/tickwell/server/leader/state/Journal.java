@@ -58,6 +58,10 @@ public final class Journal {
     return ++lastGeneration;
   }
 
+  long lastGeneration() {
+    return lastGeneration;
+  }
+
   public long openSequence() {
     return committedSequence + inFlight.size() + 1;
   }

@@ -23,9 +23,14 @@ public final class LiveTask extends WheelEntry {
   /** Null if the id is unknown, or while a held task's large record is left on disk. */
   private @Nullable TaskRecord record;
 
+  /** What its row holds, if that has lapsed or been purged. */
+  private @Nullable TaskRecord hidden;
+
   private boolean loaded;
   private Task.State state = Task.State.STATE_UNSPECIFIED;
   private long generation;
+  private long dueTime;
+  private long expiry = IndexSlot.NEVER;
 
   long slot = IndexSlot.ABSENT;
   @Nullable Hold hold;
@@ -84,6 +89,15 @@ public final class LiveTask extends WheelEntry {
     return IndexSlot.time(slot);
   }
 
+  public long dueTime() {
+    return dueTime;
+  }
+
+  /** The first millisecond at which a pending task is too late, or {@link IndexSlot#NEVER}. */
+  public long expiry() {
+    return expiry;
+  }
+
   /** The state as stored, which is never FIRING. */
   public Task.State storedState() {
     return state;
@@ -112,6 +126,13 @@ public final class LiveTask extends WheelEntry {
     return hold == null && queue.doubt().covers(this);
   }
 
+  /**
+   * Whether an earlier leader may have handed out its next attempt, to a session that may be lost.
+   */
+  public boolean mayBeOutUnlogged() {
+    return isInDoubt() || queue.marks.cover(this);
+  }
+
   /** Whether the token names the delivery that is, or may be, under way. */
   public boolean isOutAs(Token token) {
     if (hold != null) {
@@ -128,11 +149,32 @@ public final class LiveTask extends WheelEntry {
     return loaded;
   }
 
+  /** What its row holds, whether or not that still counts. */
+  @Nullable TaskRecord row() {
+    return hidden != null ? hidden : record();
+  }
+
   void load(@Nullable TaskRecord current) {
     record = current;
+    hidden = null;
     loaded = true;
+    slot = Slots.of(current);
+    show(current);
+  }
+
+  /** Makes the id unknown, though its row remains. */
+  void hide() {
+    hidden = record != null ? record : hidden;
+    record = null;
+    show(null);
+  }
+
+  private void show(@Nullable TaskRecord current) {
     state = current == null ? Task.State.STATE_UNSPECIFIED : current.getState();
     generation = current == null ? 0 : current.getGeneration();
+    dueTime = current == null ? 0 : current.getDueTime();
+    long expiring = Slots.expiring(current);
+    expiry = expiring == IndexSlot.ABSENT ? IndexSlot.NEVER : IndexSlot.time(expiring);
   }
 
   void unloadIfOver(int bytes) {

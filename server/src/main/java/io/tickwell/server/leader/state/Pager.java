@@ -7,6 +7,7 @@ import io.tickwell.protocol.TaskKey;
 import io.tickwell.replica.rows.IndexEntry;
 import io.tickwell.replica.rows.IndexSlot;
 import io.tickwell.replica.rows.RowReader;
+import io.tickwell.replica.rows.Table;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -26,14 +27,24 @@ public final class Pager {
   private static final int SLICE_BYTES = 512 * 1024;
   private static final int MOST_INDEX_ENTRIES = 2048;
 
+  private static final int WARMED_AT_ONCE = 256;
+
   private final RowReader rows;
+  private final ReadAhead readAhead;
   private final Tasks tasks;
   private final Queues queues;
   private final Schedule schedule;
   private final ShardTime time;
 
-  Pager(RowReader rows, Tasks tasks, Queues queues, Schedule schedule, ShardTime time) {
+  Pager(
+      RowReader rows,
+      ReadAhead readAhead,
+      Tasks tasks,
+      Queues queues,
+      Schedule schedule,
+      ShardTime time) {
     this.rows = rows;
+    this.readAhead = readAhead;
     this.tasks = tasks;
     this.queues = queues;
     this.schedule = schedule;
@@ -42,12 +53,12 @@ public final class Pager {
 
   /** Takes a step if the queue has workers, and returns whether there was one to take. */
   public boolean readAhead(QueueState queue) {
-    return queue.wanted && step(queue);
+    return queue.wanted && step(queue, readAhead.isNeeded());
   }
 
   /** Takes a step if a due task may be missing from memory, and returns whether it did. */
   public boolean catchUp(QueueState queue) {
-    return queue.unloadedFrom() <= time.millis() && step(queue);
+    return queue.unloadedFrom() <= time.millis() && step(queue, false);
   }
 
   /**
@@ -77,7 +88,7 @@ public final class Pager {
     tasks.putDown(task);
   }
 
-  private boolean step(QueueState queue) {
+  private boolean step(QueueState queue, boolean warmFirst) {
     long next = queue.unloadedFrom();
     // Tasks in doubt do not count as waiting, since the ones behind them must fire on time.
     boolean enough = queue.dueBytes >= ENOUGH_DUE_BYTES && !queue.doubt().isOpen();
@@ -95,6 +106,9 @@ public final class Pager {
     }
     if (queue.ahead.isEmpty()) {
       readIndex(queue);
+    } else if (warmFirst && queue.warmed <= 0) {
+      warm(queue);
+      return false;
     } else {
       loadSlice(queue);
     }
@@ -112,12 +126,33 @@ public final class Pager {
     queue.cursor = queue.ahead.size() < limit ? IndexEntry.startOf(end) : queue.ahead.removeLast();
   }
 
+  private void warm(QueueState queue) {
+    if (queue.warmed == 0) {
+      queue.warmed = -1;
+      int count =
+          Ints.constrainToRange(4 * SLICE_BYTES / queue.largestRecentTask, 1, WARMED_AT_ONCE);
+      List<byte[]> keys =
+          queue.ahead.stream()
+              .limit(count)
+              .map(entry -> Table.TASKS.key(requireNonNull(entry.task())))
+              .toList();
+      readAhead.read(
+          keys,
+          () -> {
+            queue.warmed = keys.size();
+            queues.tendAgain(queue);
+          });
+    }
+  }
+
   private void loadSlice(QueueState queue) {
     int limit = Ints.constrainToRange(SLICE_BYTES / queue.largestRecentTask, 1, Tasks.SLICE);
     List<TaskKey> keys = new ArrayList<>(limit);
     List<IndexEntry> entries = new ArrayList<>(limit);
+    limit = queue.warmed > 0 ? Math.min(limit, queue.warmed) : limit;
     while (keys.size() < limit && !queue.ahead.isEmpty()) {
       IndexEntry entry = queue.ahead.remove();
+      queue.warmed -= queue.warmed > 0 ? 1 : 0;
       TaskKey key = requireNonNull(entry.task());
       // A live task is placed when its change commits or its hold ends.
       if (!tasks.isLive(key)) {
@@ -130,7 +165,7 @@ public final class Pager {
     for (int i = 0; i < slice.size(); i++) {
       LiveTask task = slice.get(i);
       // The index keeps an entry until the layer that moved its task is written out.
-      if (task.slot == entries.get(i).slot()) {
+      if (task.isPending() && task.slot == entries.get(i).slot()) {
         schedule.admit(task);
         largest = Math.max(largest, task.chargedBytes);
       }

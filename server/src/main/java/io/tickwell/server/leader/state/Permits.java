@@ -57,7 +57,10 @@ public final class Permits {
   private TimeRange wanted(QueueState queue) {
     long now = time.millis();
     TimeRange next = queue.permit;
-    if (queue.sessions.isEmpty() || queue.latestHotTime < now - BEHIND_MILLIS) {
+    if (queue.sessions.isEmpty()
+        || queue.halts > 0
+        || !Configs.allowPermits(queue.settings())
+        || queue.latestHotTime < now - BEHIND_MILLIS) {
       next = Ranges.EMPTY;
     } else if (queue.latestHotTime > now - RENEW_WITHIN_MILLIS
         && !Ranges.contains(next, now + RENEW_WITHIN_MILLIS)) {

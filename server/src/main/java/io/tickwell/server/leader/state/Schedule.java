@@ -11,7 +11,7 @@ import io.tickwell.wheel.TimingWheel;
  */
 public final class Schedule {
   /** A task's objects and map entries, apart from its key and record. */
-  private static final int OVERHEAD_BYTES = 340;
+  private static final int OVERHEAD_BYTES = 370;
 
   private final TimingWheel<LiveTask> wheel;
   private final TimingWheel<QueueState> alarms;
@@ -77,8 +77,11 @@ public final class Schedule {
     }
   }
 
-  void wakeAt(QueueState queue, long millis) {
-    alarms.schedule(queue, millis);
+  /** Wakes the queue at this time, unless it is to be woken sooner. */
+  public void wakeAt(QueueState queue, long millis) {
+    if (!queue.isScheduled() || millis < queue.deadline()) {
+      alarms.schedule(queue, millis);
+    }
   }
 
   private void fallDue(LiveTask task) {

@@ -3,6 +3,7 @@ package io.tickwell.server.leader.state;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.AbstractSequentialIterator;
+import io.tickwell.replica.rows.IndexSlot;
 import java.util.AbstractCollection;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +16,19 @@ final class TaskList extends AbstractCollection<LiveTask> {
   private @Nullable LiveTask first;
   private @Nullable LiveTask last;
   private int size;
+  private boolean inOrder = true;
 
   @Nullable LiveTask first() {
     return first;
+  }
+
+  /** The earliest fire time among the tasks, or {@link IndexSlot#NEVER}. */
+  long oldest() {
+    return stream()
+        .limit(inOrder ? 1 : size)
+        .mapToLong(LiveTask::fireTime)
+        .min()
+        .orElse(IndexSlot.NEVER);
   }
 
   @Override
@@ -30,6 +41,7 @@ final class TaskList extends AbstractCollection<LiveTask> {
     checkState(task.list == null, "the task is in a list already");
     task.list = this;
     task.previous = last;
+    inOrder = last == null || (inOrder && last.fireTime() <= task.fireTime());
     if (last == null) {
       first = task;
     } else {

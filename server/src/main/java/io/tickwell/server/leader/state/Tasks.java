@@ -1,5 +1,6 @@
 package io.tickwell.server.leader.state;
 
+import com.google.protobuf.Empty;
 import io.tickwell.protocol.TaskKey;
 import io.tickwell.replica.rows.Formats;
 import io.tickwell.replica.rows.IndexSlot;
@@ -73,23 +74,46 @@ public final class Tasks {
 
   /** Gives a task a new record. If it may be out with a worker, {@link Holds#pin} it first. */
   public void write(LiveTask task, TaskRecord record) {
-    beginChange(task);
-    long slot = slotOf(record);
-    TaskRecord old = task.record();
-    journal
-        .rows()
-        .replace(
-            Table.TASKS.key(task.key()),
-            old == null ? 0 : old.getSerializedSize(),
-            record,
-            task.slot,
-            slot,
-            record.getKeepUntil());
-    task.queue().count(task, -1);
-    task.slot = slot;
-    task.load(record);
-    task.queue().count(task, 1);
-    queues.changed(task.queue());
+    replace(task, record);
+  }
+
+  /** Deletes the row of a task that was purged. */
+  public void sweep(LiveTask task) {
+    TaskRecord row = task.row();
+    if (row != null && task.record() == null && row.getKeepUntil() == 0) {
+      replace(task, null);
+    }
+  }
+
+  /**
+   * Removes a queue's scheduled and dead tasks at a stroke, and leaves their rows for a sweep.
+   * Every hold must have been logged.
+   *
+   * @param forget whether its finished tasks go too
+   * @return how many scheduled and dead tasks there were
+   */
+  public long purge(QueueState queue, boolean forget) {
+    long removed = queue.pending + queue.dead;
+    queue.purged.advance(journal.lastGeneration(), forget, removed > 0);
+    for (LiveTask task : live.values().stream().filter(task -> task.queue() == queue).toList()) {
+      if (queue.purged.hides(task.generation(), task.storedState())) {
+        schedule.remove(task);
+        queue.count(task, -1);
+        task.hide();
+        putDown(task);
+      }
+    }
+    queue.emptied(time.millis());
+    queues.changed(queue);
+    // The index shows only what has committed.
+    long through = journal.lastGeneration();
+    journal.afterCommit(
+        Urgency.LAZY,
+        () -> {
+          queue.purged.committed(through);
+          queues.wake(queue);
+        });
+    return removed;
   }
 
   /**
@@ -146,6 +170,7 @@ public final class Tasks {
   void beginChange(LiveTask task) {
     schedule.remove(task);
     long sequence = journal.openSequence();
+    task.queue().changedIn = sequence;
     if (changedSequence != sequence) {
       List<LiveTask> batch = new ArrayList<>();
       journal.afterCommit(Urgency.LAZY, () -> batch.forEach(this::committed));
@@ -161,6 +186,9 @@ public final class Tasks {
   /** Once a task is committed and free, puts it where it will be found when it is due. */
   void place(LiveTask task) {
     QueueState queue = task.queue();
+    if (task.expiry() != IndexSlot.NEVER) {
+      queue.watchExpiry(task);
+    }
     if (journal.isCommitted(task.changedIn)
         && task.hold == null
         && task.chargedBytes == 0
@@ -175,6 +203,41 @@ public final class Tasks {
     }
   }
 
+  private void replace(LiveTask task, @Nullable TaskRecord record) {
+    beginChange(task);
+    TaskRecord old = task.row();
+    journal
+        .rows()
+        .replace(
+            Table.TASKS.key(task.key()),
+            old == null ? 0 : old.getSerializedSize(),
+            record,
+            task.slot,
+            record == null ? IndexSlot.NONE : Slots.of(record),
+            record == null ? 0 : record.getKeepUntil());
+    move(Table.RETRIES, task, Slots.retrying(old), Slots.retrying(record));
+    move(Table.EXPIRIES, task, Slots.expiring(old), Slots.expiring(record));
+    task.queue().count(task, -1);
+    task.load(record);
+    task.queue().count(task, 1);
+    queues.changed(task.queue());
+  }
+
+  /** A row has one place in the index, so each further place of a task takes an empty row. */
+  private void move(Table table, LiveTask task, long from, long to) {
+    if (from != to) {
+      boolean gone = to == IndexSlot.ABSENT;
+      journal
+          .rows()
+          .write(
+              table.key(task.key()),
+              gone ? null : Empty.getDefaultInstance(),
+              from,
+              gone ? IndexSlot.NONE : to,
+              0);
+    }
+  }
+
   private void committed(LiveTask task) {
     place(task);
     putDown(task);
@@ -186,23 +249,16 @@ public final class Tasks {
 
   private void load(LiveTask task, byte @Nullable [] row) {
     TaskRecord record = row == null ? null : Formats.parse(TaskRecord.parser(), row);
-    task.slot = record == null ? IndexSlot.ABSENT : slotOf(record);
-    boolean lapsed = record != null && Formats.hasLapsed(record.getKeepUntil(), time.age());
-    task.load(lapsed ? null : record);
+    task.load(record);
+    if (record != null
+        && (Formats.hasLapsed(record.getKeepUntil(), time.age())
+            || task.queue().purged.hides(record.getGeneration(), record.getState()))) {
+      task.hide();
+    }
   }
 
   private boolean isSpent(QueueState queue, QueueRecord.Mark mark) {
     return queue.unloadedFrom() > mark.getRange().getThrough()
         && all().stream().noneMatch(task -> task.queue() == queue && Ranges.covers(mark, task));
-  }
-
-  private static long slotOf(TaskRecord record) {
-    return switch (record.getState()) {
-      case SCHEDULED ->
-          IndexSlot.pending(
-              record.getRetryTime() > 0 ? record.getRetryTime() : record.getDueTime());
-      case DEAD -> IndexSlot.dead(record.getDueTime());
-      default -> IndexSlot.NONE;
-    };
   }
 }

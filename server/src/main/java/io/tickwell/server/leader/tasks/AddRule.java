@@ -2,20 +2,27 @@ package io.tickwell.server.leader.tasks;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tickwell.peer.v1.Round;
+import io.tickwell.protocol.Checks;
 import io.tickwell.protocol.TaskKey;
 import io.tickwell.protocol.Times;
+import io.tickwell.server.leader.life.Endings;
+import io.tickwell.server.leader.life.Series;
 import io.tickwell.server.leader.state.LiveTask;
+import io.tickwell.server.leader.state.Queues;
 import io.tickwell.server.leader.state.ShardState;
 import io.tickwell.stored.v1.Headers;
+import io.tickwell.stored.v1.Recurrence;
 import io.tickwell.stored.v1.TaskRecord;
 import io.tickwell.stored.v1.Verdict;
 import io.tickwell.v1.AddTaskRequest;
 import io.tickwell.v1.AddTaskResponse.Outcome;
 import io.tickwell.v1.Error;
 import io.tickwell.v1.Task;
+import org.jspecify.annotations.Nullable;
 
 /** Adds a task, or does what {@code if_exists} says. */
-record AddRule(ShardState state) implements Rule<AddTaskRequest> {
+record AddRule(ShardState state, CapWait cap) implements Rule<AddTaskRequest> {
   @Override
   public char method() {
     return 'A';
@@ -32,25 +39,54 @@ record AddRule(ShardState state) implements Rule<AddTaskRequest> {
   }
 
   @Override
+  public boolean adds() {
+    return true;
+  }
+
+  @Override
+  public boolean mustWait(LiveTask task, AddTaskRequest request) {
+    // Only the workers know whether the occurrence that a new series would keep has gone out.
+    return needsRoom(task, request)
+        ? cap.mustWait(task.queue())
+        : Checks.isSeries(request)
+            && request.getIfExists() == AddTaskRequest.IfExists.REPLACE
+            && task.isInDoubt();
+  }
+
+  @Override
   public Verdict.Builder decide(LiveTask task, AddTaskRequest request) {
     Verdict.Builder verdict = Verdict.newBuilder().setPreviousState(task.shownState());
+    boolean free = isFree(task);
+    if (!free && request.getIfExists() == AddTaskRequest.IfExists.FAIL) {
+      return verdict.setRefused(Error.Code.ALREADY_EXISTS);
+    }
+    if (!free && request.getIfExists() == AddTaskRequest.IfExists.KEEP) {
+      return verdict.setAdded(task.isPending() ? Outcome.KEPT : Outcome.ALREADY_FINISHED);
+    }
+    TaskRecord.Builder record =
+        TaskRecord.newBuilder().setExpireAfter(Times.millis(request.getExpireAfter()));
+    if (!schedule(record, task, request)) {
+      return Rulings.refused(
+          Error.Code.INVALID_ARGUMENT,
+          request.hasEndTime()
+              ? "the series never fires: it has no occurrence by end_time"
+              : "the series never fires: cron.expression matches no time that is left");
+    }
     if (!state.queues().create(task.queue())) {
-      return verdict.setRefused(Error.Code.RESOURCE_EXHAUSTED);
+      return Rulings.refused(Error.Code.RESOURCE_EXHAUSTED, Queues.LIMIT_REACHED);
     }
-    long dueTime =
-        request.hasDueTime()
-            ? Times.millis(request.getDueTime())
-            : Times.millisAfter(state.time().micros(), request.getDelay());
-    if (task.record() == null || task.storedState() == Task.State.CANCELLED) {
-      startGeneration(task, request, dueTime);
-      return verdict.setAdded(Outcome.CREATED);
+    if (!task.isPending() && task.queue().spare(Round.Limit.PENDING) == 0) {
+      return Rulings.refused(
+          Error.Code.RESOURCE_EXHAUSTED,
+          "the queue has no room under its max_pending of "
+              + task.queue().settings().getMaxPending());
     }
-    return switch (request.getIfExists()) {
-      case FAIL, UNRECOGNIZED -> verdict.setRefused(Error.Code.ALREADY_EXISTS);
-      case KEEP -> verdict.setAdded(task.isPending() ? Outcome.KEPT : Outcome.ALREADY_FINISHED);
-      case REPLACE -> verdict.setAdded(startGeneration(task, request, dueTime));
-      case EXTEND -> verdict.setAdded(extend(task, request, dueTime));
-    };
+    if (request.getIfExists() == AddTaskRequest.IfExists.EXTEND && canExtend(task)) {
+      return verdict.setAdded(extend(task, record.getDueTime()));
+    }
+    setPayload(record, request);
+    startGeneration(task, record);
+    return verdict.setAdded(free ? Outcome.CREATED : Outcome.REPLACED);
   }
 
   @Override
@@ -60,40 +96,85 @@ record AddRule(ShardState state) implements Rule<AddTaskRequest> {
     }
   }
 
-  private Outcome extend(LiveTask task, AddTaskRequest request, long dueTime) {
-    TaskRecord record = requireNonNull(task.record());
-    if (!task.isPending() || record.getAttempts() > 0 || task.shownState() == Task.State.FIRING) {
-      return startGeneration(task, request, dueTime);
+  private static boolean isFree(LiveTask task) {
+    return task.record() == null || task.storedState() == Task.State.CANCELLED;
+  }
+
+  private static boolean needsRoom(LiveTask task, AddTaskRequest request) {
+    return !task.isPending()
+        && (isFree(task)
+            || request.getIfExists() == AddTaskRequest.IfExists.REPLACE
+            || request.getIfExists() == AddTaskRequest.IfExists.EXTEND);
+  }
+
+  /** Sets the record's times, unless the request is for a series with no occurrence. */
+  private boolean schedule(TaskRecord.Builder record, LiveTask task, AddTaskRequest request) {
+    if (!Checks.isSeries(request)) {
+      record.setDueTime(
+          request.hasDueTime()
+              ? Times.millis(request.getDueTime())
+              : Times.millisAfter(state.time().micros(), request.getDelay()));
+      return true;
     }
+    Recurrence asked = Series.asked(request, state.time().micros());
+    TaskRecord old = task.record();
+    if (old != null && task.isPending() && Series.haveSameTimes(old.getRecurrence(), asked)) {
+      TaskRecord.Builder kept = old.toBuilder();
+      kept.getRecurrenceBuilder().setEndTime(asked.getEndTime()).setMissed(asked.getMissed());
+      if (task.shownState() == Task.State.FIRING) {
+        return use(
+            record,
+            Series.next(kept.build(), requireNonNull(task.hold()).since(), state.time().millis()));
+      }
+      if (!Series.isPastEnd(asked, old.getRecurrence().getOccurrence())) {
+        record.setRecurrence(kept.getRecurrence()).setDueTime(old.getDueTime());
+        return true;
+      }
+    }
+    return use(record, Series.first(asked, state.time().millis()));
+  }
+
+  private static boolean use(TaskRecord.Builder record, @Nullable Recurrence series) {
+    if (series != null) {
+      record.setRecurrence(series).setDueTime(series.getOccurrence());
+    }
+    return series != null;
+  }
+
+  private static boolean canExtend(LiveTask task) {
+    TaskRecord record = task.record();
+    return record != null
+        && task.shownState() == Task.State.SCHEDULED
+        && record.getAttempts() == 0
+        && !record.hasRecurrence();
+  }
+
+  private Outcome extend(LiveTask task, long dueTime) {
     if (task.isInDoubt() || task.mayHaveRun()) {
       // If it has run, a handler would take the same firing_id for a repeat, and skip it.
-      TaskRecord.Builder samePayload = record.toBuilder().clearMarked();
-      return startGeneration(task, samePayload, Math.max(dueTime, record.getDueTime()));
+      startGeneration(
+          task, task.edit().clearMarked().setDueTime(Math.max(dueTime, task.dueTime())));
+      return Outcome.REPLACED;
     }
-    if (dueTime <= record.getDueTime()) {
+    if (dueTime <= task.dueTime()) {
       return Outcome.KEPT;
     }
     state.tasks().write(task, task.edit().setDueTime(dueTime).build());
     return Outcome.EXTENDED;
   }
 
-  private Outcome startGeneration(LiveTask task, AddTaskRequest request, long dueTime) {
-    TaskRecord.Builder record = TaskRecord.newBuilder();
-    setPayload(record, request);
-    return startGeneration(task, record, dueTime);
-  }
-
-  private Outcome startGeneration(LiveTask task, TaskRecord.Builder record, long dueTime) {
+  private void startGeneration(LiveTask task, TaskRecord.Builder record) {
     record
         .setGeneration(state.journal().nextGeneration())
         .setState(Task.State.SCHEDULED)
-        .setDueTime(dueTime)
         .setCreateTime(state.time().millis())
         // Of a task that has finished, the user has already been told all that is known.
         .setForebearMarked(task.isPending() && task.isMarked());
+    if (record.hasRecurrence()) {
+      new Endings(state).noteLeap(task.queue(), record.getRecurrence());
+    }
     state.holds().pin(task);
     state.tasks().write(task, record.build());
-    return Outcome.REPLACED;
   }
 
   private static void setPayload(TaskRecord.Builder record, AddTaskRequest request) {

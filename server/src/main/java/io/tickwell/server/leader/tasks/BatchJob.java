@@ -4,24 +4,36 @@ import com.google.common.collect.Lists;
 import com.google.common.hash.HashCode;
 import io.tickwell.peer.v1.ShardReply;
 import io.tickwell.protocol.TaskKey;
+import io.tickwell.replica.rows.Table;
+import io.tickwell.server.leader.life.Endings;
+import io.tickwell.server.leader.state.Answers;
 import io.tickwell.server.leader.state.Caller;
 import io.tickwell.server.leader.state.Job;
 import io.tickwell.server.leader.state.LiveTask;
+import io.tickwell.server.leader.state.QueueState;
 import io.tickwell.server.leader.state.ShardState;
 import io.tickwell.server.leader.state.Tasks;
+import io.tickwell.stored.v1.AnswerRecord;
 import io.tickwell.stored.v1.TaskRecord;
 import io.tickwell.stored.v1.Verdict;
 import io.tickwell.v1.Task;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides a batch a slice at a time. Each slice's answer is logged with its changes, so a retry
  * replays the slices that committed and carries on from there.
  */
 final class BatchJob<R> implements Job {
+  /** What all of a leader's batches share. The lane takes a job back once it has waited. */
+  record Setting(ShardState state, Answers answers, Consumer<Job> lane) {}
+
   private final ShardState state;
   private final Answers answers;
+  private final Consumer<Job> lane;
+  private final Endings endings;
   private final Rule<R> rule;
   private final List<R> requests;
   private final String requestId;
@@ -30,20 +42,25 @@ final class BatchJob<R> implements Job {
   private final List<TaskKey> keys;
   private final List<Verdict> verdicts;
   private long subject;
+  private boolean readAhead;
+
+  /** The queue of the next request, if that has to wait. */
+  private @Nullable QueueState awaited;
 
   /** Slices commit in order, so after one that is unknown there is no need to look. */
   private boolean replaying = true;
 
   BatchJob(
-      ShardState state,
-      Answers answers,
+      Setting setting,
       Rule<R> rule,
       List<R> requests,
       String requestId,
       Detail detail,
       Caller caller) {
-    this.state = state;
-    this.answers = answers;
+    state = setting.state;
+    answers = setting.answers;
+    lane = setting.lane;
+    endings = new Endings(state);
     this.rule = rule;
     this.requests = requests;
     this.requestId = requestId;
@@ -61,23 +78,35 @@ final class BatchJob<R> implements Job {
     if (!findKeys()) {
       return false;
     }
+    if (!readAhead && state.readAhead().isNeeded()) {
+      readAhead = true;
+      state.readAhead().read(rowKeys(), () -> lane.accept(this));
+      return true;
+    }
     int from = verdicts.size();
     HashCode name =
         requestId.isEmpty() ? null : Answers.name(rule.method(), requestId, subject, from);
-    List<Verdict> known = name != null && replaying ? answers.find(name) : List.of();
+    List<Verdict> known =
+        name != null && replaying ? answers.find(name).getVerdictsList() : List.of();
     if (known.isEmpty()) {
       replaying = false;
-      state
-          .tasks()
-          .visit(keys, from, (index, task) -> verdicts.add(answer(task, requests.get(index))));
-      if (name != null) {
+      state.tasks().visit(keys, from, this::visit);
+      if (name != null && verdicts.size() > from) {
         List<Verdict> slice = verdicts.subList(from, verdicts.size());
         answers.remember(
             name,
-            detail == Detail.WHOLE ? Lists.transform(slice, BatchJob::withoutPayload) : slice);
+            AnswerRecord.newBuilder()
+                .addAllVerdicts(
+                    detail == Detail.WHOLE
+                        ? Lists.transform(slice, BatchJob::withoutPayload)
+                        : slice));
       }
     } else {
       verdicts.addAll(known);
+    }
+    if (awaited != null) {
+      awaitTurn(awaited);
+      return true;
     }
     if (verdicts.size() < requests.size()) {
       return false;
@@ -96,17 +125,60 @@ final class BatchJob<R> implements Job {
     return end == requests.size();
   }
 
-  private Verdict answer(LiveTask task, R request) {
-    String ownId = rule.requestId(request);
-    if (ownId.isEmpty()) {
-      return describe(rule.decide(task, request), task, detail);
+  private List<byte[]> rowKeys() {
+    List<byte[]> rows = new ArrayList<>(keys.size() + 1);
+    rows.add(Table.ANSWERS.key(Answers.name(rule.method(), requestId, subject, 0)));
+    for (int i = 0; i < keys.size(); i++) {
+      rows.add(Table.TASKS.key(keys.get(i)));
+      if (!rule.requestId(requests.get(i)).isEmpty()) {
+        rows.add(Table.ANSWERS.key(ownName(requests.get(i), keys.get(i))));
+      }
     }
-    HashCode name = Answers.name(rule.method(), ownId, task.key().point(), -1);
-    List<Verdict> known = answers.find(name);
+    return rows;
+  }
+
+  private HashCode ownName(R request, TaskKey key) {
+    return Answers.name(rule.method(), rule.requestId(request), key.point(), -1);
+  }
+
+  private void awaitTurn(QueueState queue) {
+    awaited = null;
+    // A repeat of this call may get ahead of it meanwhile.
+    replaying = true;
+    List<TaskKey> rest = keys.subList(verdicts.size(), keys.size());
+    int adds = rule.adds() ? (int) rest.stream().filter(rest.get(0)::isInQueueOf).count() : 0;
+    state.queues().await(queue, adds, () -> lane.accept(this));
+  }
+
+  private void visit(int index, LiveTask task) {
+    if (awaited == null) {
+      endings.expireIfLate(task);
+      Verdict verdict = answer(task, requests.get(index));
+      if (verdict == null) {
+        awaited = task.queue();
+      } else {
+        verdicts.add(verdict);
+      }
+    }
+  }
+
+  /** Null if the request has to wait. */
+  private @Nullable Verdict answer(LiveTask task, R request) {
+    if (rule.requestId(request).isEmpty()) {
+      return rule.mustWait(task, request)
+          ? null
+          : Rulings.describe(rule.decide(task, request), task, detail);
+    }
+    HashCode name = ownName(request, task.key());
+    List<Verdict> known = answers.find(name).getVerdictsList();
     if (known.isEmpty()) {
+      if (rule.mustWait(task, request)) {
+        return null;
+      }
       // With its record, since the retry may come as a single call.
-      known = List.of(withoutPayload(describe(rule.decide(task, request), task, Detail.WHOLE)));
-      answers.remember(name, known);
+      known =
+          List.of(withoutPayload(Rulings.describe(rule.decide(task, request), task, Detail.WHOLE)));
+      answers.remember(name, AnswerRecord.newBuilder().addAllVerdicts(known));
     }
     return detail == Detail.WHOLE ? known.get(0) : known.get(0).toBuilder().clearRecord().build();
   }
@@ -134,7 +206,7 @@ final class BatchJob<R> implements Job {
     TaskRecord current = state.tasks().read(keys.get(index));
     if (current != null
         && current.getGeneration() == verdict.getGeneration()
-        && current.getKeepUntil() == 0) {
+        && (current.getKeepUntil() == 0 || current.getState() == Task.State.EXPIRED)) {
       if (current.hasData()) {
         record.setData(current.getData());
       } else if (current.hasText()) {
@@ -147,26 +219,6 @@ final class BatchJob<R> implements Job {
       rule.restorePayload(verdict, requests.get(index), record);
     }
     return verdict.toBuilder().setRecord(record).build();
-  }
-
-  private static Verdict describe(Verdict.Builder verdict, LiveTask task, Detail detail) {
-    TaskRecord record = task.record();
-    if (record == null) {
-      return verdict.build();
-    }
-    verdict
-        .setState(task.shownState())
-        .setGeneration(task.generation())
-        .setDueTime(record.getDueTime());
-    if (detail != Detail.NONE) {
-      TaskRecord.Builder shown = record.toBuilder();
-      if (task.shownState() == Task.State.FIRING) {
-        shown.setAttempts(record.getAttempts() + 1).clearFinishTime();
-      }
-      verdict.setRecord(
-          detail == Detail.WHOLE ? shown : shown.clearPayload().clearHeaders().clearLastError());
-    }
-    return verdict.build();
   }
 
   private static Verdict withoutPayload(Verdict verdict) {

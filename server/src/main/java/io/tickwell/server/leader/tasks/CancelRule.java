@@ -1,12 +1,12 @@
 package io.tickwell.server.leader.tasks;
 
 import io.tickwell.protocol.TaskKey;
+import io.tickwell.server.leader.life.Endings;
 import io.tickwell.server.leader.state.LiveTask;
 import io.tickwell.server.leader.state.ShardState;
 import io.tickwell.stored.v1.Verdict;
 import io.tickwell.v1.CancelTaskRequest;
 import io.tickwell.v1.CancelTaskResponse.Outcome;
-import io.tickwell.v1.Error;
 import io.tickwell.v1.Task;
 
 /** Cancels a task, and says CANCELLED only if no handler can be running it or about to. */
@@ -30,19 +30,20 @@ record CancelRule(ShardState state) implements Rule<CancelTaskRequest> {
   public Verdict.Builder decide(LiveTask task, CancelTaskRequest request) {
     Verdict.Builder verdict = Verdict.newBuilder();
     if (task.record() == null) {
-      return verdict.setCancelled(Outcome.NOT_FOUND);
+      // A task that was purged may still be out.
+      return verdict.setCancelled(task.hold() == null ? Outcome.NOT_FOUND : Outcome.ALREADY_FIRING);
     }
     if (request.hasIfGeneration() && request.getIfGeneration() != task.generation()) {
-      return verdict.setRefused(Error.Code.FAILED_PRECONDITION);
+      return Rulings.otherGeneration(task);
     }
-    boolean pending = task.isPending();
-    if (pending) {
-      state.holds().pin(task);
-      state.tasks().write(task, state.finished(task, Task.State.CANCELLED).build());
+    boolean cancels =
+        task.isPending() || (request.getIncludeDead() && task.storedState() == Task.State.DEAD);
+    if (cancels) {
+      new Endings(state).cancel(task);
     }
     if (task.storedState() == Task.State.CANCELLED && (task.hold() != null || task.isMarked())) {
       return verdict.setCancelled(Outcome.ALREADY_FIRING);
     }
-    return verdict.setCancelled(pending ? Outcome.CANCELLED : Outcome.ALREADY_FINISHED);
+    return verdict.setCancelled(cancels ? Outcome.CANCELLED : Outcome.ALREADY_FINISHED);
   }
 }

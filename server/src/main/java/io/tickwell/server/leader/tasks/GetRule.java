@@ -3,7 +3,6 @@ package io.tickwell.server.leader.tasks;
 import io.tickwell.protocol.TaskKey;
 import io.tickwell.server.leader.state.LiveTask;
 import io.tickwell.stored.v1.Verdict;
-import io.tickwell.v1.Error;
 import io.tickwell.v1.GetTaskRequest;
 
 /** Looks a task up. */
@@ -25,7 +24,6 @@ record GetRule() implements Rule<GetTaskRequest> {
 
   @Override
   public Verdict.Builder decide(LiveTask task, GetTaskRequest request) {
-    Verdict.Builder verdict = Verdict.newBuilder();
-    return task.record() == null ? verdict.setRefused(Error.Code.NOT_FOUND) : verdict;
+    return task.record() == null ? Rulings.notFound() : Verdict.newBuilder();
   }
 }

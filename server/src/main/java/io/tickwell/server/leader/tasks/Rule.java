@@ -15,6 +15,19 @@ interface Rule<R> {
   /** Empty if the request has none. */
   String requestId(R request);
 
+  /**
+   * Whether the request cannot be decided yet. It is then asked again after the queue's next grant
+   * or review.
+   */
+  default boolean mustWait(LiveTask task, R request) {
+    return false;
+  }
+
+  /** Whether each request may be one more pending task. */
+  default boolean adds() {
+    return false;
+  }
+
   /** Makes the change, if any, and returns the result without the task's details. */
   Verdict.Builder decide(LiveTask task, R request);
 

@@ -1,4 +1,4 @@
-package io.tickwell.server.leader.tasks;
+package io.tickwell.server.leader.state;
 
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
@@ -6,20 +6,16 @@ import io.tickwell.protocol.Limits;
 import io.tickwell.replica.rows.Formats;
 import io.tickwell.replica.rows.IndexSlot;
 import io.tickwell.replica.rows.Table;
-import io.tickwell.server.leader.state.ShardState;
-import io.tickwell.server.leader.state.Urgency;
 import io.tickwell.stored.v1.AnswerRecord;
-import io.tickwell.stored.v1.Verdict;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** The first answer to each request_id. It is logged in the entry that holds its changes. */
-final class Answers {
+public final class Answers {
   private final Map<HashCode, AnswerRecord> uncommitted = new HashMap<>();
   private final ShardState state;
 
-  Answers(ShardState state) {
+  public Answers(ShardState state) {
     this.state = state;
   }
 
@@ -29,7 +25,7 @@ final class Answers {
    * @param subject a digest of the tasks asked about, so that reusing an id on others is harmless
    * @param firstItem where in its batch the answer starts, or -1 for an item's own request_id
    */
-  static HashCode name(char method, String requestId, long subject, int firstItem) {
+  public static HashCode name(char method, String requestId, long subject, int firstItem) {
     return Hashing.murmur3_128()
         .newHasher()
         .putChar(method)
@@ -39,22 +35,21 @@ final class Answers {
         .hash();
   }
 
-  /** The verdicts, or none if there is no such answer. */
-  List<Verdict> find(HashCode name) {
+  /** Empty if there is no such answer. */
+  public AnswerRecord find(HashCode name) {
     AnswerRecord answer = uncommitted.get(name);
     if (answer == null) {
       byte[] row = state.rows().get(Table.ANSWERS.key(name));
       answer = row == null ? null : Formats.parse(AnswerRecord.parser(), row);
     }
     return answer == null || Formats.hasLapsed(answer.getKeepUntil(), state.time().age())
-        ? List.of()
-        : answer.getVerdictsList();
+        ? AnswerRecord.getDefaultInstance()
+        : answer;
   }
 
-  void remember(HashCode name, List<Verdict> verdicts) {
+  public void remember(HashCode name, AnswerRecord.Builder content) {
     long keepUntil = state.time().age() + Limits.REQUEST_ID_WINDOW.toMillis();
-    AnswerRecord answer =
-        AnswerRecord.newBuilder().setKeepUntil(keepUntil).addAllVerdicts(verdicts).build();
+    AnswerRecord answer = content.setKeepUntil(keepUntil).build();
     state
         .journal()
         .rows()
