@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import com.google.protobuf.TextFormat;
 import io.tickwell.replica.rows.Formats;
 import io.tickwell.replica.rows.IndexEntry;
+import io.tickwell.replica.rows.IndexLane;
 import io.tickwell.replica.rows.IndexSlot;
 import io.tickwell.replica.rows.RowReader;
 import io.tickwell.replica.rows.Table;
@@ -50,7 +51,8 @@ public record Contents(SortedMap<String, String> rows) {
     for (byte[] queue : reader.table(Table.QUEUES).values()) {
       String name = Formats.parse(QueueRecord.parser(), queue).getName();
       IndexEntry from = IndexEntry.startOf(IndexSlot.pending(0));
-      for (IndexEntry entry : reader.index(name, from, IndexSlot.dead(0), Integer.MAX_VALUE)) {
+      for (IndexEntry entry :
+          reader.index(name, from, IndexLane.PENDING.end(), Integer.MAX_VALUE)) {
         byte[] key = Table.TASKS.key(entry.task());
         if (isCurrent(entry, reader.get(key))) {
           rows.put("index " + HexFormat.of().formatHex(key), Long.toString(entry.slot()));
