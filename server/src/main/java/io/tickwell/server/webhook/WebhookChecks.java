@@ -11,6 +11,8 @@ public final class WebhookChecks {
   private WebhookChecks() {}
 
   /**
+   * Leaves the timeout to the caller.
+   *
    * @throws IllegalArgumentException that names the field, and repeats nothing of its value
    */
   public static void check(Webhook webhook) {
