@@ -42,6 +42,7 @@ public final class Scale implements Callable<Integer> {
         "overdue: 10 million overdue with no worker, then drained.",
         "shapes: each of standard, empty-payloads, large-payloads, sequential-ids, long-ids,"
             + " many-queues and many-workers, which can also be named alone.",
+        "heartbeats: 1 million devices extend their timeouts, and 1%% fall silent.",
         "idle: time to ready, idle CPU, and a client command's time.",
         "cold: add rate and lateness in each 5 s after a start."
       })
@@ -50,7 +51,7 @@ public final class Scale implements Callable<Integer> {
   @Option(
       names = "--count",
       paramLabel = "N",
-      description = "Tasks in pending, spike, overdue and a shape's add-bulk.")
+      description = "Tasks in pending, spike, overdue, heartbeats and a shape's add-bulk.")
   private @Nullable Integer count;
 
   @Option(
@@ -63,7 +64,8 @@ public final class Scale implements Callable<Integer> {
   @Option(
       names = "--duration",
       paramLabel = "DURATION",
-      description = "How long each timed part lasts. Default: 30s; 10s in a shape.")
+      description =
+          "How long each timed part lasts. Default: 30s; 10s in a shape; 4 timeouts in heartbeats.")
   private @Nullable Duration duration;
 
   @Option(
@@ -71,6 +73,12 @@ public final class Scale implements Callable<Integer> {
       paramLabel = "DURATION",
       description = "Time to load the spike. Default: 10s, and 25s for each million tasks.")
   private @Nullable Duration lead;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "DURATION",
+      description = "A device's timeout in heartbeats. Default: 5s, and 30s for each million.")
+  private @Nullable Duration timeout;
 
   @Mixin private Sandbox sandbox = new Sandbox();
 
@@ -95,6 +103,9 @@ public final class Scale implements Callable<Integer> {
         "--nodes must be from 1 to %s",
         MOST_NODES);
     checkArgument(duration == null || duration.toSeconds() > 0, "--duration must be at least 1s");
+    checkArgument(
+        timeout == null || (timeout.toSeconds() > 0 && timeout.toHours() == 0),
+        "--timeout must be at least 1s and under 1h");
     // Settings checks the other bounds.
     Rig.settings(
         count,
@@ -131,12 +142,20 @@ public final class Scale implements Callable<Integer> {
         yield Stream.of(new Backlog(backlog, nodesOr(1), loading, span));
       }
       case "overdue" -> Stream.of(new Backlog(backlog, nodesOr(1), null, span));
+      case "heartbeats" -> Stream.of(heartbeats());
       case "shapes" -> Stream.of(Shape.values()).map(this::trial);
       case "idle" ->
           Stream.of(nodesOr(1), nodesOr(3)).distinct().map(size -> new IdleCluster(size, span));
       case "cold" -> Stream.of(false, true).map(firing -> new ColdStart(firing, nodesOr(3), span));
       default -> Stream.of(trial(shapeNamed(name)));
     };
+  }
+
+  private Scenario heartbeats() {
+    int devices = requireNonNullElse(count, 1_000_000);
+    Duration limit = requireNonNullElse(timeout, Heartbeats.standardTimeout(devices));
+    return new Heartbeats(
+        devices, nodesOr(3), limit, requireNonNullElse(duration, limit.multipliedBy(4)));
   }
 
   private Scenario trial(Shape shape) {
