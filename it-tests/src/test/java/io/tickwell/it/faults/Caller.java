@@ -6,13 +6,19 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ListenableFuture;
 import io.grpc.Status;
+import io.tickwell.client.Due;
 import io.tickwell.client.Task;
+import io.tickwell.client.TaskInfo;
 import io.tickwell.client.TaskQueue;
 import io.tickwell.client.TickwellException;
 import io.tickwell.it.fixture.Api;
 import io.tickwell.it.fixture.Requests;
 import io.tickwell.it.history.Answer;
+import io.tickwell.protocol.Times;
+import io.tickwell.v1.RescheduleTaskRequest;
+import io.tickwell.v1.RetryTaskRequest;
 import io.tickwell.v1.TimerServiceGrpc;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -26,12 +32,22 @@ interface Caller {
 
   CompletableFuture<Answer> get(String id);
 
+  CompletableFuture<Answer> reschedule(String id, Instant due);
+
+  CompletableFuture<Answer> retry(String id);
+
+  static Answer stateOf(io.tickwell.v1.Task task) {
+    return Answer.of(task.getState(), task.getGeneration());
+  }
+
   /** What the API or the SDK promises about a call that failed so. */
   static Answer answerTo(Throwable failure) {
     Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
     Status.Code code =
         cause instanceof TickwellException sdk ? sdk.code() : Status.fromThrowable(cause).getCode();
-    if (code == Status.Code.ALREADY_EXISTS || code == Status.Code.NOT_FOUND) {
+    if (code == Status.Code.ALREADY_EXISTS
+        || code == Status.Code.NOT_FOUND
+        || code == Status.Code.FAILED_PRECONDITION) {
       return Answer.of(code, 0);
     }
     boolean refused =
@@ -61,11 +77,21 @@ interface Caller {
     public CompletableFuture<Answer> get(String id) {
       return queue
           .getAsync(id)
-          .thenApply(
-              found ->
-                  found
-                      .map(task -> Answer.of(task.state(), task.generation()))
-                      .orElse(Answer.of(Answer.Outcome.NOT_FOUND)));
+          .thenApply(found -> found.map(Sdk::stateOf).orElse(Answer.of(Answer.Outcome.NOT_FOUND)));
+    }
+
+    @Override
+    public CompletableFuture<Answer> reschedule(String id, Instant due) {
+      return queue.rescheduleAsync(id, Due.at(due)).thenApply(Sdk::stateOf);
+    }
+
+    @Override
+    public CompletableFuture<Answer> retry(String id) {
+      return queue.retryAsync(id).thenApply(Sdk::stateOf);
+    }
+
+    private static Answer stateOf(TaskInfo task) {
+      return Answer.of(task.state(), task.generation());
     }
   }
 
@@ -87,9 +113,24 @@ interface Caller {
 
     @Override
     public CompletableFuture<Answer> get(String id) {
-      return answer(
-          stub().getTask(Requests.getOf(queue, id)),
-          found -> Answer.of(found.getTask().getState(), found.getTask().getGeneration()));
+      return answer(stub().getTask(Requests.getOf(queue, id)), found -> stateOf(found.getTask()));
+    }
+
+    @Override
+    public CompletableFuture<Answer> reschedule(String id, Instant due) {
+      RescheduleTaskRequest request =
+          RescheduleTaskRequest.newBuilder()
+              .setQueue(queue)
+              .setId(id)
+              .setDueTime(Times.timestamp(due))
+              .build();
+      return answer(stub().rescheduleTask(request), moved -> stateOf(moved.getTask()));
+    }
+
+    @Override
+    public CompletableFuture<Answer> retry(String id) {
+      RetryTaskRequest request = RetryTaskRequest.newBuilder().setQueue(queue).setId(id).build();
+      return answer(stub().retryTask(request), retried -> stateOf(retried.getTask()));
     }
 
     private TimerServiceGrpc.TimerServiceFutureStub stub() {

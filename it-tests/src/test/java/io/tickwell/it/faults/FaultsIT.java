@@ -39,6 +39,11 @@ class FaultsIT {
         .contains("log tails torn: ", "PASSED")
         .containsAnyOf("disks that dropped unsynced writes: ", "there are no loop devices")
         .containsPattern("handler runs: \\d{3}")
+        .containsPattern("Reschedule: .*SCHEDULED")
+        .containsPattern("runs of series: \\d{3}")
+        .containsPattern("tasks under controls: .*DONE.*DEAD.*EXPIRED")
+        .containsPattern("dead tasks retried: [1-9]")
+        .containsPattern("pauses: [1-9]")
         .containsPattern("rows compared on three replicas: \\d{4}");
   }
 }

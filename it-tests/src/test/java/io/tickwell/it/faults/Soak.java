@@ -4,7 +4,6 @@ import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.EnumMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
@@ -14,12 +13,15 @@ import io.tickwell.it.fixture.Requests;
 import io.tickwell.it.fixture.TestCluster;
 import io.tickwell.it.history.Answer;
 import io.tickwell.it.history.Checker;
+import io.tickwell.it.history.ControlChecker;
 import io.tickwell.it.history.Event;
 import io.tickwell.it.history.History;
+import io.tickwell.it.history.SeriesChecker;
 import io.tickwell.it.process.Patience;
 import io.tickwell.v1.BatchGetTasksResponse;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -28,6 +30,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import org.awaitility.core.ConditionTimeoutException;
 
 /** Plays rounds of faults under traffic, then checks the history and compares the replicas. */
@@ -78,6 +81,8 @@ final class Soak {
       lab.counts().forEachEntry(Soak::show);
       show("longest recovery after a cure, ms", longestRecovery.toMillis());
       check(traffic.finish());
+      report(SeriesChecker.Breach.values(), traffic.checkSeries(), List::of);
+      report(ControlChecker.Breach.values(), traffic.checkControls(), List::of);
       checkBallast();
       // Time for the last entries to reach every follower.
       Patience.sleepUntil(Instant.now().plusSeconds(2));
@@ -137,7 +142,7 @@ final class Soak {
     show("tasks", history.tasks().size());
     show("calls", history.all(Event.Call.class).count());
     for (Class<? extends Event.Call> kind :
-        List.of(Event.Add.class, Event.Cancel.class, Event.Get.class)) {
+        List.of(Event.Add.class, Event.Cancel.class, Event.Reschedule.class, Event.Get.class)) {
       Multiset<Answer.Outcome> outcomes = EnumMultiset.create(Answer.Outcome.class);
       history.all(kind).forEach(call -> outcomes.add(call.answer().outcome()));
       show("  " + kind.getSimpleName(), outcomes);
@@ -146,30 +151,33 @@ final class Soak {
     show(
         "  flagged as redelivered",
         history.all(Event.Run.class).filter(Event.Run::redelivered).count());
-    ListMultimap<Checker.Breach, String> breaches = Checker.check(history);
-    for (Checker.Breach breach : Checker.Breach.values()) {
-      List<String> tasks = breaches.get(breach);
-      show(breach.name(), tasks.size());
-      if (!tasks.isEmpty()) {
-        List<String> lines = new ArrayList<>();
-        for (String task : Iterables.limit(tasks, SHOWN_TASKS)) {
-          lines.add(
-              task
-                  + ", first seen at "
-                  + Instant.EPOCH.plus(history.of(task).get(0).end(), ChronoUnit.MICROS));
-          history.of(task).forEach(event -> lines.add("  " + event));
-        }
-        lab.problem(
-            "%s: %d tasks; see %s"
-                .formatted(
-                    breach,
-                    tasks.size(),
-                    Files.write(lab.directory().resolve(breach + ".txt"), lines)));
+    report(Checker.Breach.values(), Checker.check(history), task -> story(task, history.of(task)));
+  }
+
+  private static List<String> story(String task, List<Event> events) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        task + ", first seen at " + Instant.EPOCH.plus(events.get(0).end(), ChronoUnit.MICROS));
+    events.forEach(event -> lines.add("  " + event));
+    return lines;
+  }
+
+  private <B extends Enum<B>> void report(
+      B[] kinds, ListMultimap<B, String> breaches, Function<String, List<String>> details)
+      throws IOException {
+    for (B breach : kinds) {
+      List<String> cases = breaches.get(breach);
+      show(breach.name(), cases.size());
+      if (!cases.isEmpty()) {
+        List<String> lines =
+            cases.stream().limit(SHOWN_TASKS).map(details).flatMap(List::stream).toList();
+        Path file = Files.write(lab.directory().resolve(breach + ".txt"), lines);
+        lab.problem("%s: %d cases; see %s".formatted(breach, cases.size(), file));
       }
     }
   }
 
-  private static void show(String name, Object value) {
+  static void show(String name, Object value) {
     System.out.println(name + ": " + value);
   }
 }

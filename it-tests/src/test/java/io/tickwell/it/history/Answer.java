@@ -16,6 +16,7 @@ public record Answer(Outcome outcome, long generation) {
     ALREADY_FINISHED,
     ALREADY_FIRING,
     NOT_FOUND,
+    FAILED_PRECONDITION,
     SCHEDULED,
     FIRING,
     DONE,

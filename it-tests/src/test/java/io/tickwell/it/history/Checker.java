@@ -87,7 +87,17 @@ public final class Checker {
             run ->
                 run.end() < run.due()
                     || only(Event.Add.class, events)
-                        .anyMatch(add -> setsDueTime(add, run) && run.end() < add.due()));
+                        .filter(add -> setsDueTime(add, run) && run.end() < add.due())
+                        .anyMatch(add -> !mayHaveBeenBroughtForward(add, run, events)));
+  }
+
+  private static boolean mayHaveBeenBroughtForward(
+      Event.Add add, Event.Run run, List<Event> events) {
+    return only(Event.Reschedule.class, events)
+        .filter(move -> move.due() <= run.end())
+        .filter(move -> move.start() <= run.end() && Linearizer.deadline(move) >= add.start())
+        .anyMatch(
+            move -> move.answer().is(UNKNOWN) || move.answer().generation() == run.generation());
   }
 
   private static boolean setsDueTime(Event.Add add, Event.Run run) {

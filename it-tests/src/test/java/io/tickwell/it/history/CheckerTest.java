@@ -5,6 +5,7 @@ import static io.tickwell.it.history.Answer.Outcome.CANCELLED;
 import static io.tickwell.it.history.Answer.Outcome.CREATED;
 import static io.tickwell.it.history.Answer.Outcome.DONE;
 import static io.tickwell.it.history.Answer.Outcome.EXTENDED;
+import static io.tickwell.it.history.Answer.Outcome.FAILED_PRECONDITION;
 import static io.tickwell.it.history.Answer.Outcome.FIRING;
 import static io.tickwell.it.history.Answer.Outcome.NOT_FOUND;
 import static io.tickwell.it.history.Answer.Outcome.REFUSED;
@@ -86,6 +87,29 @@ class CheckerTest {
   void aRunBeforeAnExtendedTimeIsEarly() {
     assertThat(check(FIRST_ADD, add(25, IfExists.EXTEND, EXTENDED, 1), FIRST_RUN))
         .containsExactly(EARLY);
+  }
+
+  @Test
+  void aRescheduledTaskRunsAtItsNewTime() {
+    assertThat(check(FIRST_ADD, move(16, SCHEDULED, 1, 25), runDueAt(25))).isEmpty();
+    assertThat(check(FIRST_ADD, move(16, SCHEDULED, 1, 60), runDueAt(60))).isEmpty();
+    assertThat(check(FIRST_ADD, move(16, SCHEDULED, 1, 60), runDueAt(30)))
+        .containsExactly(NOT_LINEARIZABLE);
+  }
+
+  @Test
+  void onlyARescheduleThatMayHaveActedExcusesAnEarlierRun() {
+    assertThat(check(FIRST_ADD, move(16, UNKNOWN, 0, 25), runDueAt(25))).isEmpty();
+    assertThat(check(FIRST_ADD, move(16, UNKNOWN, 0, 26), runDueAt(25))).containsExactly(EARLY);
+    assertThat(check(FIRST_ADD, move(16, FAILED_PRECONDITION, 0, 25), runDueAt(25)))
+        .containsExactly(EARLY);
+  }
+
+  @Test
+  void aTaskThatHasRunCannotBeRescheduled() {
+    assertThat(check(FIRST_ADD, FIRST_RUN, move(50, FAILED_PRECONDITION, 0, 70))).isEmpty();
+    assertThat(check(FIRST_ADD, FIRST_RUN, move(50, SCHEDULED, 1, 70)))
+        .containsExactly(NOT_LINEARIZABLE);
   }
 
   @Test
@@ -177,6 +201,14 @@ class CheckerTest {
 
   private static Event add(long at, IfExists ifExists, Answer.Outcome outcome, long generation) {
     return new Event.Add(at, at + 5, new Answer(outcome, generation), ifExists, at, at + 20);
+  }
+
+  private static Event move(long at, Answer.Outcome outcome, long generation, long due) {
+    return new Event.Reschedule(at, at + 5, new Answer(outcome, generation), due);
+  }
+
+  private static Event runDueAt(long due) {
+    return new Event.Run(due, 1, 10, due, false);
   }
 
   private static Event cancel(long at, Answer.Outcome outcome, long generation) {

@@ -34,14 +34,15 @@ public record Contents(SortedMap<String, String> rows) {
     SortedMap<String, String> rows = new TreeMap<>();
     rows.put("progress", TextFormat.printer().emittingSingleLine(true).printToString(progress));
     for (Table table : EnumSet.complementOf(EnumSet.of(Table.PROGRESS))) {
-      boolean lapses = table == Table.TASKS || table == Table.ANSWERS;
+      if (Table.isIndexOnly(table.prefix())) {
+        continue;
+      }
+      boolean lapses = table == Table.TASKS || table == Table.ANSWERS || table == Table.TOMBSTONES;
       reader
           .table(table)
           .forEach(
               (key, value) -> {
-                if (!lapses
-                    || !Formats.hasLapsed(
-                        Formats.parse(Lapsing.parser(), value).getKeepUntil(), progress.getAge())) {
+                if (!lapses || !hasLapsed(value, progress)) {
                   rows.put(
                       table + " " + HexFormat.of().formatHex(key),
                       Hashing.sha256().hashBytes(value).toString());
@@ -50,12 +51,18 @@ public record Contents(SortedMap<String, String> rows) {
     }
     for (byte[] queue : reader.table(Table.QUEUES).values()) {
       String name = Formats.parse(QueueRecord.parser(), queue).getName();
-      IndexEntry from = IndexEntry.startOf(IndexSlot.pending(0));
-      for (IndexEntry entry :
-          reader.index(name, from, IndexLane.PENDING.end(), Integer.MAX_VALUE)) {
-        byte[] key = Table.TASKS.key(entry.task());
-        if (isCurrent(entry, reader.get(key))) {
-          rows.put("index " + HexFormat.of().formatHex(key), Long.toString(entry.slot()));
+      for (IndexLane lane : IndexLane.values()) {
+        IndexEntry from = IndexEntry.startOf(lane.slot(0));
+        for (IndexEntry entry : reader.index(name, from, lane.end(), Integer.MAX_VALUE)) {
+          byte[] key = Table.TASKS.key(entry.task());
+          byte[] row = reader.get(key);
+          if (row != null
+              && !hasLapsed(row, progress)
+              && isCurrent(
+                  lane, IndexSlot.time(entry.slot()), Formats.parse(TaskRecord.parser(), row))) {
+            rows.put(
+                "index " + lane + " " + HexFormat.of().formatHex(key), Long.toString(entry.slot()));
+          }
         }
       }
     }
@@ -78,10 +85,21 @@ public record Contents(SortedMap<String, String> rows) {
         : Optional.of(differing.size() + " rows, such as " + Iterables.limit(differing, SHOWN));
   }
 
-  private static boolean isCurrent(IndexEntry entry, byte[] row) {
-    TaskRecord task =
-        row == null ? TaskRecord.getDefaultInstance() : Formats.parse(TaskRecord.parser(), row);
-    return task.getState() == Task.State.SCHEDULED
-        && IndexSlot.time(entry.slot()) == Math.max(task.getDueTime(), task.getRetryTime());
+  private static boolean hasLapsed(byte[] row, Progress progress) {
+    return Formats.hasLapsed(
+        Formats.parse(Lapsing.parser(), row).getKeepUntil(), progress.getAge());
+  }
+
+  private static boolean isCurrent(IndexLane lane, long time, TaskRecord task) {
+    boolean scheduled = task.getState() == Task.State.SCHEDULED;
+    long due = task.getDueTime();
+    return switch (lane) {
+      case PENDING -> scheduled && time == Math.max(due, task.getRetryTime());
+      case RETRYING -> scheduled && time == due && task.getRetryTime() > due;
+      case EXPIRING ->
+          scheduled && task.getExpireAfter() > 0 && time == due + task.getExpireAfter() + 1;
+      case DEAD, DONE, CANCELLED, EXPIRED ->
+          task.getState().name().equals(lane.name()) && time == due;
+    };
   }
 }

@@ -6,6 +6,7 @@ import io.tickwell.protocol.TaskKey;
 import io.tickwell.replica.disk.RocksRows;
 import io.tickwell.replica.disk.RocksSettings;
 import io.tickwell.replica.memory.LayeredRows;
+import io.tickwell.replica.rows.IndexLane;
 import io.tickwell.replica.rows.IndexSlot;
 import io.tickwell.replica.rows.RowBatch;
 import io.tickwell.replica.rows.Table;
@@ -49,6 +50,16 @@ class ContentsTest {
         .asString()
         .startsWith("1 rows")
         .contains("index");
+  }
+
+  @Test
+  void aDeadTaskThatIsMissingFromTheIndexDiffers() throws IOException {
+    TaskRecord dead = WAITING.toBuilder().setState(Task.State.DEAD).build();
+
+    assertThat(holding(dead, IndexLane.DEAD.slot(5)).difference(holding(dead, IndexSlot.NONE)))
+        .get()
+        .asString()
+        .contains("index DEAD");
   }
 
   @Test

@@ -26,6 +26,9 @@ public sealed interface Event {
   record Add(long start, long end, Answer answer, IfExists ifExists, long payload, long due)
       implements Call {}
 
+  /** Its answer is the task's state, or an error. */
+  record Reschedule(long start, long end, Answer answer, long due) implements Call {}
+
   record Cancel(long start, long end, Answer answer) implements Call {}
 
   record Get(long start, long end, Answer answer) implements Call {}

@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 
 /** The events of every task. Thread-safe. */
 public final class History {
+  /** Cluster time may trail the true time by a round trip. */
+  public static final long CLOCK_LAG_MICROS = 1_000_000;
+
   private final Map<String, List<Event>> byTask = new TreeMap<>();
 
   public static long now() {
