@@ -36,8 +36,12 @@ final class Rehearsal {
           "task add q --id b --in 50ms",
           "task add q --id c --in 1h",
           "task get q a b c",
+          "task reschedule q c --in 2h",
+          "task list q",
           "task cancel q c",
           "work q --ack --count 2",
+          "queue set q --max-attempts 5",
+          "queue list",
           "queue get q");
 
   private Rehearsal() {}

@@ -5,7 +5,8 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * The calls of a {@link TaskQueue} that concern the queue as a whole. A change returns once every
- * shard obeys it. They are not ordered with calls that are still unanswered.
+ * shard obeys it. They are not ordered with calls that are still unanswered. Those that retry or
+ * remove tasks fail with {@code NOT_FOUND} if the queue does not exist.
  */
 public interface QueueControl {
   /** Counts the queue's tasks. A queue that was never used has none. */

@@ -12,6 +12,7 @@ import io.grpc.Status;
 import io.grpc.Status.Code;
 import io.tickwell.client.ScriptedNode.Adding;
 import io.tickwell.client.ScriptedNode.Moving;
+import io.tickwell.protocol.Routing;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,7 +75,7 @@ class CallsTest {
   void overloadIsWaitedOutButALimitIsNot() {
     CompletableFuture<TaskInfo> moved = queue(PATIENT).rescheduleAsync("a", Due.in(Duration.ZERO));
     Metadata limit = new Metadata();
-    limit.put(Metadata.Key.of("tickwell-limit", Metadata.ASCII_STRING_MARSHALLER), "");
+    limit.put(Routing.LIMIT, "");
 
     Moving first = node.nextMove();
     first.reply().onError(Status.RESOURCE_EXHAUSTED.asException());

@@ -6,13 +6,12 @@ import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.Status.Code;
 import io.grpc.StatusRuntimeException;
+import io.tickwell.protocol.Routing;
 import org.jspecify.annotations.Nullable;
 
 /** How a routed call failed, with what is known after all of its attempts. */
 public final class CallFailure extends StatusRuntimeException {
   private static final long serialVersionUID = 1;
-  static final Metadata.Key<String> LIMIT =
-      Metadata.Key.of("tickwell-limit", Metadata.ASCII_STRING_MARSHALLER);
   private static final ImmutableSet<Code> REFUSALS =
       ImmutableSet.of(
           Code.INVALID_ARGUMENT,
@@ -38,7 +37,7 @@ public final class CallFailure extends StatusRuntimeException {
   /** A refusal that waiting will not cure. It keeps its trailer, for a node to pass on. */
   static CallFailure atLimit(Status status, String limit) {
     Metadata trailers = new Metadata();
-    trailers.put(LIMIT, limit);
+    trailers.put(Routing.LIMIT, limit);
     return new CallFailure(status, trailers, true);
   }
 

@@ -165,7 +165,7 @@ final class RoutedCall<Q, R> {
         pending.cancel();
       }
       String limit =
-          status.getCode() == Code.RESOURCE_EXHAUSTED ? trailers.get(CallFailure.LIMIT) : null;
+          status.getCode() == Code.RESOURCE_EXHAUSTED ? trailers.get(Routing.LIMIT) : null;
       if (limit != null) {
         result.completeExceptionally(CallFailure.atLimit(status, limit));
       } else if (status.getCode() == Code.CANCELLED && deadline.isExpired()) {

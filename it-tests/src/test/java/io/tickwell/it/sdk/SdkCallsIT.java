@@ -1,8 +1,8 @@
 package io.tickwell.it.sdk;
 
 import static io.tickwell.it.fixture.Requests.FAR;
+import static io.tickwell.it.sdk.Clients.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.google.common.collect.Lists;
 import io.grpc.Status;
@@ -15,7 +15,6 @@ import io.tickwell.client.TaskInfo;
 import io.tickwell.client.TaskQueue;
 import io.tickwell.client.TaskState;
 import io.tickwell.client.Tickwell;
-import io.tickwell.client.TickwellException;
 import io.tickwell.it.fixture.Requests;
 import io.tickwell.it.fixture.TestCluster;
 import io.tickwell.protocol.Limits;
@@ -112,11 +111,5 @@ class SdkCallsIT {
 
   private static Task later(String id) {
     return Task.withId(id).in(FAR);
-  }
-
-  private static Status.Code refusal(Runnable call) {
-    TickwellException failure = catchThrowableOfType(TickwellException.class, call::run);
-    assertThat(failure.refused()).isTrue();
-    return failure.code();
   }
 }
