@@ -1,5 +1,6 @@
 package io.tickwell.replica;
 
+import java.util.concurrent.ThreadLocalRandom;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -54,7 +55,12 @@ final class WriteBehindStore implements AutoCloseable {
   private final ExecutorService compactor =
       Executors.newSingleThreadExecutor(threads("tickwell-compact"));
 
-  private volatile int arrears;
+  /**
+ * Replicas fill at one pace, and would flush and compact all at once, taking every core. So their layers differ a little in size, and the first ones much.
+ */
+private volatile long flushBytes;
+
+private volatile int arrears;
   private boolean flushing;
   private boolean closed;
 
@@ -73,7 +79,7 @@ final class WriteBehindStore implements AutoCloseable {
       Consumer<Throwable> onFailure)
       throws IOException {
     this.snapshots = snapshots;
-    this.layerBytes = settings.layerBytes();
+    layerBytes = Math.round(settings.layerBytes() * ThreadLocalRandom.current().nextDouble(0.85, 1)); flushBytes = Math.round(layerBytes * ThreadLocalRandom.current().nextDouble(0.2, 1));
     this.purgeLog = purgeLog;
     this.onFailure = onFailure;
     database = snapshots.openLatest(directory, settings.rocks());
@@ -107,13 +113,11 @@ final class WriteBehindStore implements AutoCloseable {
   boolean apply(long term, long index, LogEntry entry) throws InterruptedException {
     boolean applied = rows.apply(term, index, entry);
 
-    if (rows.activeBytes() >= layerBytes) {
-      synchronized (this) {
+    if (rows.activeBytes() >= flushBytes) { synchronized (this) {
         while (flushing && !closed) {
           wait();
         }
-        if (rows.activeBytes() >= layerBytes) {
-          startFlush();
+        if (rows.activeBytes() >= flushBytes) { startFlush();
         }
       }
     }
@@ -122,7 +126,7 @@ final class WriteBehindStore implements AutoCloseable {
 
   private synchronized void startFlush() {
     if (!flushing && !closed) {
-      flushing = true;
+      flushing = true; flushBytes = layerBytes;
       LayeredRows.Frozen layer = rows.freeze();
       background.execute(() -> guarded(() -> flush(layer)));
     }

@@ -137,7 +137,7 @@ public final class Node implements AutoCloseable {
             new WebhookSender(
                 config.webhookAllow(),
                 () -> context.clock().micros() / 1000,
-                new WebhookSettler(leaders)));
+                keep(new WebhookSettler(leaders))));
     cluster.start(leaders.errands(), webhooks);
     Admission admission = new Admission(memory.requestBytes());
     GrpcApi grpc =

@@ -1,5 +1,7 @@
 package io.tickwell.server.api;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -23,10 +25,12 @@ import java.util.concurrent.CompletableFuture;
  * Takes the results of webhook requests to their shards' leaders, through a failover too. The limit
  * on holds bounds them, and a hold that is not settled ends by itself.
  */
-public final class WebhookSettler implements Settlements {
+public final class WebhookSettler implements Settlements, AutoCloseable {
   private static final long PATIENCE_MILLIS = 10_000;
 
-  private final Leaders leaders;
+  private static final long CLOSING_MILLIS = 2000;
+
+private final Leaders leaders; private final Set<CompletableFuture<?>> calls = ConcurrentHashMap.newKeySet();
 
   /** By shard, while it has a call in flight: the acks that wait for the next. */
   private final Map<Integer, Deque<String>> waiting = new HashMap<>();
@@ -51,12 +55,16 @@ public final class WebhookSettler implements Settlements {
 
   @Override
   public void fail(FailRequest request) {
-    send(shardOf(request.getTokens(0)), ShardRequest.newBuilder().setFail(request));
-  }
+    send(shardOf(request.getTokens(0)), ShardRequest.newBuilder().setFail(request), () -> {}); }
+
+/** Gives the last results a moment to arrive, or their requests would be sent again. */
+@Override public void close() {
+CompletableFuture<Object> late = new CompletableFuture<>().completeOnTimeout(this, CLOSING_MILLIS, MILLISECONDS);
+while (!calls.isEmpty() && !late.isDone()) { CompletableFuture.anyOf(late, CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new))).join(); }
+}
 
   private void sendAcks(int shard, List<String> tokens) {
-    send(shard, ShardRequest.newBuilder().setAck(AckRequest.newBuilder().addAllTokens(tokens)))
-        .whenComplete((reply, failure) -> sendWaiting(shard));
+    send(shard, ShardRequest.newBuilder().setAck(AckRequest.newBuilder().addAllTokens(tokens)), () -> sendWaiting(shard));
   }
 
   private void sendWaiting(int shard) {
@@ -74,10 +82,11 @@ public final class WebhookSettler implements Settlements {
     sendAcks(shard, tokens);
   }
 
-  private CompletableFuture<ShardReply> send(int shard, ShardRequest.Builder request) {
-    return leaders.anywhere(
-        request.setShard(shard).build(), Deadline.after(PATIENCE_MILLIS, MILLISECONDS));
-  }
+  private void send(int shard, ShardRequest.Builder request, Runnable then) {
+CompletableFuture<Void> call = leaders.anywhere(request.setShard(shard).build(), Deadline.after(PATIENCE_MILLIS, MILLISECONDS)).exceptionally(failure -> ShardReply.getDefaultInstance()).thenRun(then);
+calls.add(call);
+call.thenRun(() -> calls.remove(call));
+}
 
   private int shardOf(String token) {
     return leaders.table().shardOf(Token.decode(token).key());

@@ -33,7 +33,7 @@ public final class Journal {
   private List<Runnable> afterCommit = new ArrayList<>();
   private Urgency urgency = Urgency.NONE;
   private int reservedBytes;
-  private int calls;
+  private int calls; private int largestCall;
   private long committedSequence;
   private long lastGeneration;
 
@@ -93,7 +93,10 @@ public final class Journal {
   }
 
   /** As {@link #afterCommit}, for the answer to a call. */
-  public void answer(Runnable reply) {
+  public void answer(Runnable reply) { answer(1, reply); }
+
+/** As the other {@code answer}, for a call with this many tasks. */
+public void answer(int tasks, Runnable reply) { largestCall = Math.max(largestCall, tasks);
     calls++;
     afterCommit(Urgency.CALL, reply);
   }
@@ -112,7 +115,7 @@ public final class Journal {
     if (!hasRoom()) {
       return inFlight.size() < MAX_IN_FLIGHT ? 0 : Long.MAX_VALUE;
     }
-    return inFlight.isEmpty() ? pacing.sendAt(urgency, calls, rows.bytes()) : Long.MAX_VALUE;
+    return inFlight.isEmpty() ? pacing.sendAt(urgency, calls, largestCall) : Long.MAX_VALUE;
   }
 
   /** Seals the open entry, if it is time to send it. */
@@ -132,7 +135,7 @@ public final class Journal {
             .setWrites(rows.build())
             .build();
     inFlight.add(new Sent(afterCommit, calls));
-    calls = 0;
+    calls = 0; largestCall = 0;
     afterCommit = new ArrayList<>();
     rows = new RowBatch(rows.bytes());
     urgency = Urgency.NONE;

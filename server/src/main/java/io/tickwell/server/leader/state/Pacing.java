@@ -10,8 +10,8 @@ final class Pacing {
   /** Entries that may go back to back even while tasks are firing. */
   private static final int FIRING_BURST = 100;
 
-  /** An entry this large costs little beside its tasks, so holding it back would save nothing. */
-  private static final int WORTHWHILE_BYTES = 16 * 1024;
+  /** A call with this many tasks pays for an entry, so holding it back would save nothing. */
+private static final int WORTHWHILE_TASKS = 128;
 
   private static final long FIRING_MEMORY = 20_000;
   private static final long GATHER_PER_CALL = 40;
@@ -33,13 +33,13 @@ final class Pacing {
     this.firingGap = firingGap;
   }
 
-  /** When an entry of this size, which answers this many calls, may go. */
-  long sendAt(Urgency urgency, int calls, int bytes) {
+  /** When an entry may go that answers this many calls, of which the largest has this many tasks. */
+  long sendAt(Urgency urgency, int calls, int tasks) {
     return switch (urgency) {
       case NONE -> Long.MAX_VALUE;
       case LAZY -> sentAt + LAZY_GAP;
       case CALL ->
-          bytes >= WORTHWHILE_BYTES
+          tasks >= WORTHWHILE_TASKS
               ? 0
               : Math.max(
                   Math.min(firingAllowedAt, firingUntil),

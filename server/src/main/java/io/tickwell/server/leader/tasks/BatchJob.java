@@ -191,7 +191,7 @@ final class BatchJob<R> implements Job {
       }
     }
     ShardReply reply = ShardReply.newBuilder().addAllVerdicts(verdicts).build();
-    state.journal().answer(() -> caller.reply(reply));
+    state.journal().answer(verdicts.size(), () -> caller.reply(reply));
   }
 
   /**

@@ -20,12 +20,12 @@ class PacingTest {
 
   @Test
   void aSmallCallWaitsForTheGapWhileTasksFire() {
-    assertThat(busyAt(1_000_000).sendAt(Urgency.CALL, 1, 300)).isEqualTo(1_000_000 + GAP);
+    assertThat(busyAt(1_000_000).sendAt(Urgency.CALL, 1, 1)).isEqualTo(1_000_000 + GAP);
   }
 
   @Test
   void aBatchOrADueTaskDoesNotWait() {
-    assertThat(busyAt(1_000_000).sendAt(Urgency.CALL, 1, 100 * 300)).isZero();
-    assertThat(busyAt(1_000_000).sendAt(Urgency.FIRING, 0, 300)).isZero();
+    assertThat(busyAt(1_000_000).sendAt(Urgency.CALL, 1, 200)).isZero();
+    assertThat(busyAt(1_000_000).sendAt(Urgency.FIRING, 0, 0)).isZero();
   }
 }
