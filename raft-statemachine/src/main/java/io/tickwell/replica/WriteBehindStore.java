@@ -1,6 +1,5 @@
 package io.tickwell.replica;
 
-import java.util.concurrent.ThreadLocalRandom;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -17,6 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -56,11 +56,12 @@ final class WriteBehindStore implements AutoCloseable {
       Executors.newSingleThreadExecutor(threads("tickwell-compact"));
 
   /**
- * Replicas fill at one pace, and would flush and compact all at once, taking every core. So their layers differ a little in size, and the first ones much.
- */
-private volatile long flushBytes;
+   * Replicas fill at one pace, and would flush and compact all at once, taking every core. So their
+   * layers differ a little in size, and the first ones much.
+   */
+  private volatile long flushBytes;
 
-private volatile int arrears;
+  private volatile int arrears;
   private boolean flushing;
   private boolean closed;
 
@@ -79,7 +80,9 @@ private volatile int arrears;
       Consumer<Throwable> onFailure)
       throws IOException {
     this.snapshots = snapshots;
-    layerBytes = Math.round(settings.layerBytes() * ThreadLocalRandom.current().nextDouble(0.85, 1)); flushBytes = Math.round(layerBytes * ThreadLocalRandom.current().nextDouble(0.2, 1));
+    layerBytes =
+        Math.round(settings.layerBytes() * ThreadLocalRandom.current().nextDouble(0.85, 1));
+    flushBytes = Math.round(layerBytes * ThreadLocalRandom.current().nextDouble(0.2, 1));
     this.purgeLog = purgeLog;
     this.onFailure = onFailure;
     database = snapshots.openLatest(directory, settings.rocks());
@@ -113,11 +116,13 @@ private volatile int arrears;
   boolean apply(long term, long index, LogEntry entry) throws InterruptedException {
     boolean applied = rows.apply(term, index, entry);
 
-    if (rows.activeBytes() >= flushBytes) { synchronized (this) {
+    if (rows.activeBytes() >= flushBytes) {
+      synchronized (this) {
         while (flushing && !closed) {
           wait();
         }
-        if (rows.activeBytes() >= flushBytes) { startFlush();
+        if (rows.activeBytes() >= flushBytes) {
+          startFlush();
         }
       }
     }
@@ -126,7 +131,8 @@ private volatile int arrears;
 
   private synchronized void startFlush() {
     if (!flushing && !closed) {
-      flushing = true; flushBytes = layerBytes;
+      flushing = true;
+      flushBytes = layerBytes;
       LayeredRows.Frozen layer = rows.freeze();
       background.execute(() -> guarded(() -> flush(layer)));
     }

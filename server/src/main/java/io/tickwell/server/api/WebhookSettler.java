@@ -1,10 +1,9 @@
 package io.tickwell.server.api;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.collect.Sets;
 import io.grpc.Deadline;
 import io.tickwell.peer.v1.ShardReply;
 import io.tickwell.peer.v1.ShardRequest;
@@ -15,10 +14,12 @@ import io.tickwell.v1.AckRequest;
 import io.tickwell.v1.FailRequest;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -30,7 +31,9 @@ public final class WebhookSettler implements Settlements, AutoCloseable {
 
   private static final long CLOSING_MILLIS = 2000;
 
-private final Leaders leaders; private final Set<CompletableFuture<?>> calls = ConcurrentHashMap.newKeySet();
+  private final Leaders leaders;
+  private final Set<CompletableFuture<?>> calls =
+      Collections.synchronizedSet(Sets.newIdentityHashSet());
 
   /** By shard, while it has a call in flight: the acks that wait for the next. */
   private final Map<Integer, Deque<String>> waiting = new HashMap<>();
@@ -55,16 +58,26 @@ private final Leaders leaders; private final Set<CompletableFuture<?>> calls = C
 
   @Override
   public void fail(FailRequest request) {
-    send(shardOf(request.getTokens(0)), ShardRequest.newBuilder().setFail(request), () -> {}); }
+    send(shardOf(request.getTokens(0)), ShardRequest.newBuilder().setFail(request), () -> {});
+  }
 
-/** Gives the last results a moment to arrive, or their requests would be sent again. */
-@Override public void close() {
-CompletableFuture<Object> late = new CompletableFuture<>().completeOnTimeout(this, CLOSING_MILLIS, MILLISECONDS);
-while (!calls.isEmpty() && !late.isDone()) { CompletableFuture.anyOf(late, CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new))).join(); }
-}
+  /** Gives the last results a moment to arrive, or their requests would be sent again. */
+  @Override
+  public void close() {
+    CompletableFuture<Object> late =
+        new CompletableFuture<>().completeOnTimeout(this, CLOSING_MILLIS, MILLISECONDS);
+    while (!calls.isEmpty() && !late.isDone()) {
+      CompletableFuture.anyOf(
+              late, CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)))
+          .join();
+    }
+  }
 
   private void sendAcks(int shard, List<String> tokens) {
-    send(shard, ShardRequest.newBuilder().setAck(AckRequest.newBuilder().addAllTokens(tokens)), () -> sendWaiting(shard));
+    send(
+        shard,
+        ShardRequest.newBuilder().setAck(AckRequest.newBuilder().addAllTokens(tokens)),
+        () -> sendWaiting(shard));
   }
 
   private void sendWaiting(int shard) {
@@ -83,10 +96,15 @@ while (!calls.isEmpty() && !late.isDone()) { CompletableFuture.anyOf(late, Compl
   }
 
   private void send(int shard, ShardRequest.Builder request, Runnable then) {
-CompletableFuture<Void> call = leaders.anywhere(request.setShard(shard).build(), Deadline.after(PATIENCE_MILLIS, MILLISECONDS)).exceptionally(failure -> ShardReply.getDefaultInstance()).thenRun(then);
-calls.add(call);
-call.thenRun(() -> calls.remove(call));
-}
+    CompletableFuture<Void> call =
+        leaders
+            .anywhere(
+                request.setShard(shard).build(), Deadline.after(PATIENCE_MILLIS, MILLISECONDS))
+            .exceptionally(failure -> ShardReply.getDefaultInstance())
+            .thenRun(then);
+    calls.add(call);
+    call.thenRun(() -> calls.remove(call));
+  }
 
   private int shardOf(String token) {
     return leaders.table().shardOf(Token.decode(token).key());

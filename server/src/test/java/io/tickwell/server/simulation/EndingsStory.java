@@ -65,12 +65,14 @@ final class EndingsStory extends Story {
   private void add() {
     AddTaskRequest.Builder task = newTask(world.random.nextLong(1000));
     if (world.chance(0.4)) {
-task.setExpireAfter(span(world.pick(List.of(1, 200, 3000))));
-// Reading a task expires it, if it is late.
-ShardRequest.Builder get = ShardRequest.newBuilder();
-get.getGetBuilder().addRequestsBuilder().setQueue(QUEUE).setId(task.getId());
-world.after(world.random.nextLong(2 * World.SECOND), () -> cluster.decide(task.getId(), get, verdict -> {}));
-}
+      task.setExpireAfter(span(world.pick(List.of(1, 200, 3000))));
+      // Reading a task expires it, if it is late.
+      ShardRequest.Builder get = ShardRequest.newBuilder();
+      get.getGetBuilder().addRequestsBuilder().setQueue(QUEUE).setId(task.getId());
+      world.after(
+          world.random.nextLong(2 * World.SECOND),
+          () -> cluster.decide(task.getId(), get, verdict -> {}));
+    }
     cluster.add(task, verdict -> (task.hasExpireAfter() ? expiring : plain).add(task.getId()));
   }
 

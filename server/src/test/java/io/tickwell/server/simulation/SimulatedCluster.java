@@ -197,7 +197,9 @@ final class SimulatedCluster {
               reply -> {
                 if (first.complete(reply)) {
                   then.accept(reply);
-                } else if (request.hasAdd() || request.hasReschedule() || request.hasPropose()
+                } else if (request.hasAdd()
+                    || request.hasReschedule()
+                    || request.hasPropose()
                     || request.hasClearDead()) {
                   assertThat(reply)
                       .as("a retried call gets the first answer")

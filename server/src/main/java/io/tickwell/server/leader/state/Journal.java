@@ -33,7 +33,8 @@ public final class Journal {
   private List<Runnable> afterCommit = new ArrayList<>();
   private Urgency urgency = Urgency.NONE;
   private int reservedBytes;
-  private int calls; private int largestCall;
+  private int calls;
+  private int largestCall;
   private long committedSequence;
   private long lastGeneration;
 
@@ -93,10 +94,13 @@ public final class Journal {
   }
 
   /** As {@link #afterCommit}, for the answer to a call. */
-  public void answer(Runnable reply) { answer(1, reply); }
+  public void answer(Runnable reply) {
+    answer(1, reply);
+  }
 
-/** As the other {@code answer}, for a call with this many tasks. */
-public void answer(int tasks, Runnable reply) { largestCall = Math.max(largestCall, tasks);
+  /** As the other {@code answer}, for a call with this many tasks. */
+  public void answer(int tasks, Runnable reply) {
+    largestCall = Math.max(largestCall, tasks);
     calls++;
     afterCommit(Urgency.CALL, reply);
   }
@@ -135,7 +139,8 @@ public void answer(int tasks, Runnable reply) { largestCall = Math.max(largestCa
             .setWrites(rows.build())
             .build();
     inFlight.add(new Sent(afterCommit, calls));
-    calls = 0; largestCall = 0;
+    calls = 0;
+    largestCall = 0;
     afterCommit = new ArrayList<>();
     rows = new RowBatch(rows.bytes());
     urgency = Urgency.NONE;

@@ -11,7 +11,7 @@ final class Pacing {
   private static final int FIRING_BURST = 100;
 
   /** A call with this many tasks pays for an entry, so holding it back would save nothing. */
-private static final int WORTHWHILE_TASKS = 128;
+  private static final int WORTHWHILE_TASKS = 128;
 
   private static final long FIRING_MEMORY = 20_000;
   private static final long GATHER_PER_CALL = 40;
@@ -33,7 +33,9 @@ private static final int WORTHWHILE_TASKS = 128;
     this.firingGap = firingGap;
   }
 
-  /** When an entry may go that answers this many calls, of which the largest has this many tasks. */
+  /**
+   * When an entry may go that answers this many calls, of which the largest has this many tasks.
+   */
   long sendAt(Urgency urgency, int calls, int tasks) {
     return switch (urgency) {
       case NONE -> Long.MAX_VALUE;
