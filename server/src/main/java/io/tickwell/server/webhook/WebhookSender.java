@@ -2,6 +2,7 @@ package io.tickwell.server.webhook;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.tickwell.server.leader.delivery.WebhookPoster;
@@ -9,20 +10,28 @@ import io.tickwell.v1.FailRequest;
 import io.tickwell.v1.Firing;
 import io.tickwell.v1.Webhook;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.apache.hc.core5.ssl.SSLContexts;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A node's webhook requests. One thread runs them all, and waits for none. It and the HTTP client
  * start with the first. The shards' leaders bound how many there are.
  */
 public final class WebhookSender implements WebhookPoster, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(WebhookSender.class);
+  private static final Duration GRACE = Duration.ofSeconds(2);
+
   private final Addresses addresses;
   private final Supplier<SSLContext> tls;
   private final LongSupplier clusterMillis;
@@ -32,6 +41,9 @@ public final class WebhookSender implements WebhookPoster, AutoCloseable {
           1,
           new ThreadFactoryBuilder().setNameFormat("webhooks").setDaemon(true).build(),
           new ThreadPoolExecutor.DiscardPolicy());
+  private final AtomicInteger inProgress = new AtomicInteger();
+  private final CountDownLatch drained = new CountDownLatch(1);
+  private volatile boolean closing;
   private Delivery.@Nullable Means means;
 
   public WebhookSender(AllowList allowed, LongSupplier clusterMillis, Settlements settlements) {
@@ -80,14 +92,34 @@ public final class WebhookSender implements WebhookPoster, AutoCloseable {
 
   @Override
   public void post(Webhook webhook, Firing firing, Runnable ended) {
-    thread.execute(() -> begin(webhook, firing, ended));
+    inProgress.incrementAndGet();
+    thread.execute(() -> begin(webhook, firing, () -> end(ended)));
   }
 
   /**
-   * Drops the requests in progress, and any later ones. Their holds run out as a worker's would.
+   * Gives the requests in progress a moment, so that a clean stop repeats none that were answered.
+   * The rest are dropped, and their holds run out as a worker's would.
    */
   @Override
-  public synchronized void close() {
+  public void close() {
+    closing = true;
+    if (inProgress.get() > 0 && !Uninterruptibles.awaitUninterruptibly(drained, GRACE)) {
+      LOG.info("stopping with {} webhook requests unanswered", inProgress.get());
+    }
+    stop();
+  }
+
+  /** Once closing, the leader is not told of the room, so that it claims no more. */
+  private void end(Runnable ended) {
+    boolean last = inProgress.decrementAndGet() == 0;
+    if (!closing) {
+      ended.run();
+    } else if (last) {
+      drained.countDown();
+    }
+  }
+
+  private synchronized void stop() {
     thread.shutdownNow();
     addresses.close();
     if (means != null) {

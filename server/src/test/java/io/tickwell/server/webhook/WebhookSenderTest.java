@@ -287,6 +287,22 @@ class WebhookSenderTest implements Settlements {
   }
 
   @Test
+  void closingWaitsForAnAnswerAndAsksForNoMoreWork() throws IOException {
+    ScriptedEndpoint endpoint = endpoint(HANG);
+    var outcome = post(url(endpoint, "/"), PATIENT);
+    until(() -> assertThat(endpoint.requests).hasSize(1));
+    Thread closer = new Thread(sender::close);
+    closer.start();
+    until(() -> assertThat(closer.getState()).isEqualTo(Thread.State.TIMED_WAITING));
+
+    endpoint.requests.get(0).reply(200, "");
+
+    assertThat(outcome.join()).isEmpty();
+    until(() -> assertThat(closer.isAlive()).isFalse());
+    assertThat(ends.getAndIncrement()).isZero();
+  }
+
+  @Test
   void tlsChecksTheIssuerAndTheName(@TempDir Path directory) throws Exception {
     SSLContext own = selfSigned(directory.resolve("keys.p12"));
     ScriptedEndpoint endpoint = opened(new ScriptedEndpoint(own.getServerSocketFactory(), OK));
