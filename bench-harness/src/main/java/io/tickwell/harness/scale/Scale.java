@@ -43,6 +43,7 @@ public final class Scale implements Callable<Integer> {
         "shapes: each of standard, empty-payloads, large-payloads, sequential-ids, long-ids,"
             + " many-queues and many-workers, which can also be named alone.",
         "heartbeats: 1 million devices extend their timeouts, and 1%% fall silent.",
+        "webhooks: a burst of 200,000 by webhook, and lateness beside a hanging endpoint.",
         "idle: time to ready, idle CPU, and a client command's time.",
         "cold: add rate and lateness in each 5 s after a start."
       })
@@ -147,6 +148,7 @@ public final class Scale implements Callable<Integer> {
       case "idle" ->
           Stream.of(nodesOr(1), nodesOr(3)).distinct().map(size -> new IdleCluster(size, span));
       case "cold" -> Stream.of(false, true).map(firing -> new ColdStart(firing, nodesOr(3), span));
+      case "webhooks" -> Stream.of(new Webhooks(requireNonNullElse(count, 200_000), span));
       default -> Stream.of(trial(shapeNamed(name)));
     };
   }
