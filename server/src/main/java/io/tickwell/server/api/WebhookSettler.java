@@ -3,7 +3,6 @@ package io.tickwell.server.api;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.google.common.collect.Sets;
 import io.grpc.Deadline;
 import io.tickwell.peer.v1.ShardReply;
 import io.tickwell.peer.v1.ShardRequest;
@@ -14,13 +13,12 @@ import io.tickwell.v1.AckRequest;
 import io.tickwell.v1.FailRequest;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Takes the results of webhook requests to their shards' leaders, through a failover too. The limit
@@ -32,8 +30,11 @@ public final class WebhookSettler implements Settlements, AutoCloseable {
   private static final long CLOSING_MILLIS = 2000;
 
   private final Leaders leaders;
-  private final Set<CompletableFuture<?>> calls =
-      Collections.synchronizedSet(Sets.newIdentityHashSet());
+
+  /** One for each call in flight, and one until {@link #close}. */
+  private final AtomicInteger open = new AtomicInteger(1);
+
+  private final CompletableFuture<Boolean> settled = new CompletableFuture<>();
 
   /** By shard, while it has a call in flight: the acks that wait for the next. */
   private final Map<Integer, Deque<String>> waiting = new HashMap<>();
@@ -64,13 +65,8 @@ public final class WebhookSettler implements Settlements, AutoCloseable {
   /** Gives the last results a moment to arrive, or their requests would be sent again. */
   @Override
   public void close() {
-    CompletableFuture<Object> late =
-        new CompletableFuture<>().completeOnTimeout(this, CLOSING_MILLIS, MILLISECONDS);
-    while (!calls.isEmpty() && !late.isDone()) {
-      CompletableFuture.anyOf(
-              late, CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)))
-          .join();
-    }
+    leave();
+    settled.completeOnTimeout(false, CLOSING_MILLIS, MILLISECONDS).join();
   }
 
   private void sendAcks(int shard, List<String> tokens) {
@@ -96,14 +92,18 @@ public final class WebhookSettler implements Settlements, AutoCloseable {
   }
 
   private void send(int shard, ShardRequest.Builder request, Runnable then) {
-    CompletableFuture<Void> call =
-        leaders
-            .anywhere(
-                request.setShard(shard).build(), Deadline.after(PATIENCE_MILLIS, MILLISECONDS))
-            .exceptionally(failure -> ShardReply.getDefaultInstance())
-            .thenRun(then);
-    calls.add(call);
-    call.thenRun(() -> calls.remove(call));
+    open.incrementAndGet();
+    leaders
+        .anywhere(request.setShard(shard).build(), Deadline.after(PATIENCE_MILLIS, MILLISECONDS))
+        .exceptionally(failure -> ShardReply.getDefaultInstance())
+        .thenRun(then)
+        .thenRun(this::leave);
+  }
+
+  private void leave() {
+    if (open.decrementAndGet() == 0) {
+      settled.complete(true);
+    }
   }
 
   private int shardOf(String token) {

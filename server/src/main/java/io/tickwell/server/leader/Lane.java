@@ -25,6 +25,10 @@ final class Lane {
     lines.computeIfAbsent(line, unused -> new ArrayDeque<>(2)).add(job);
   }
 
+  boolean has(String line) {
+    return lines.containsKey(line);
+  }
+
   boolean isEmpty() {
     return turns.isEmpty();
   }

@@ -77,7 +77,9 @@ public final class ShardLeader {
   /** A line for each queue, so that one queue's acks do not wait behind another's. */
   private final Lane sessionJobs = new Lane();
 
-  private final List<Lane> lanes = new ArrayList<>(List.of(sessionJobs, pullJobs, callJobs));
+  private final Lane choreJobs = new Lane();
+  private final List<Lane> lanes =
+      new ArrayList<>(List.of(sessionJobs, pullJobs, callJobs, choreJobs));
 
   /** Queues whose work may have stopped at a full journal. */
   private final Set<QueueState> stalled = new LinkedHashSet<>();
@@ -188,7 +190,11 @@ public final class ShardLeader {
   public long idleMicros() {
     boolean room = state.journal().hasRoom();
     if (state.queues().anyAwake()
-        || (room && !(callJobs.isEmpty() && pullJobs.isEmpty() && sessionJobs.isEmpty()))) {
+        || (room
+            && !(callJobs.isEmpty()
+                && pullJobs.isEmpty()
+                && sessionJobs.isEmpty()
+                && choreJobs.isEmpty()))) {
       return 0;
     }
     ShardTime time = state.time();
@@ -235,9 +241,8 @@ public final class ShardLeader {
     sessions.endDoubt(queue);
     state.permits().tend(queue);
     sharing.tend(queue);
-    if (chores.areDue(queue) && state.journal().hasRoom()) {
-      chores.step(queue);
-      state.queues().tendAgain(queue);
+    if (chores.areDue(queue) && !choreJobs.has(queue.name())) {
+      choreJobs.add(queue.name(), () -> chores.step(queue));
     }
     noteIfStalled(queue);
   }

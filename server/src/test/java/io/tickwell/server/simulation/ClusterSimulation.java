@@ -17,7 +17,7 @@ final class ClusterSimulation {
 
   ClusterSimulation(long seed, boolean traced) {
     world = new World(seed, traced);
-    cluster = new SimulatedCluster(world);
+    cluster = new SimulatedCluster(world, world.pick(List.of(1, 3, 3)));
     story = STORIES.get((int) (seed % STORIES.size())).apply(cluster);
     cluster.watch(Story.QUEUE, story);
   }

@@ -9,11 +9,9 @@ import io.tickwell.v1.AddTaskRequest.Missed;
 import io.tickwell.v1.Firing;
 import io.tickwell.v1.Task;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.LongStream;
 
 /**
@@ -24,7 +22,6 @@ final class SeriesStory extends Story {
 
   private final Map<String, AddTaskRequest> series = new LinkedHashMap<>();
   private final Map<String, Long> latest = new HashMap<>();
-  private final Set<String> replaced = new HashSet<>();
 
   SeriesStory(SimulatedCluster cluster) {
     super(cluster);
@@ -53,7 +50,7 @@ final class SeriesStory extends Story {
         () -> {
           AddTaskRequest again = world.pick(List.copyOf(series.values()).subList(6, 9));
           if (cluster.millis() < start + LENGTH_MILLIS / 2) {
-            replaced.add(again.getId());
+
             cluster.add(again.toBuilder(), verdict -> {});
           }
         });
@@ -89,7 +86,7 @@ final class SeriesStory extends Story {
     for (AddTaskRequest task : series.values()) {
       List<Long> ran =
           succeeded.get(task.getId()).stream().map(run -> Times.millis(run.getDueTime())).toList();
-      if (task.getMissed() == Missed.ALL && !replaced.contains(task.getId())) {
+      if (task.getMissed() == Missed.ALL) {
         assertThat(ran).containsAll(grid(task).boxed().toList());
       }
     }

@@ -39,9 +39,9 @@ final class SimulatedCluster {
   private int requestIds;
   private int unanswered;
 
-  SimulatedCluster(World world) {
+  SimulatedCluster(World world, int count) {
     this.world = world;
-    int count = world.pick(List.of(1, 3, 3));
+
     Errands errands = new Errands(IntStream.range(0, count).boxed().toList(), this::errand);
     LeaderSettings settings =
         new LeaderSettings(

@@ -62,6 +62,9 @@ public final class Updates {
           .keySet()
           .forEach(field -> paths.add("webhook." + field.getName()));
     }
+    checkArgument(
+        !paths.isEmpty() || !request.hasSettings(),
+        "settings holds nothing but false and 0; name those to change in update_mask");
     return paths;
   }
 

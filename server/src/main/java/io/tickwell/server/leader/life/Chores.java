@@ -32,11 +32,12 @@ public final class Chores {
         || isAheadOfTheClock(queue);
   }
 
-  /** Does a slice of each. */
-  public void step(QueueState queue) {
+  /** Does a slice of each, and returns whether that was all for now. */
+  public boolean step(QueueState queue) {
     expire(queue);
     sweep(queue);
     bringBack(queue);
+    return !areDue(queue);
   }
 
   private void expire(QueueState queue) {

@@ -102,10 +102,27 @@ public record Endings(ShardState state) {
 
   private void end(LiveTask task, TaskRecord.Builder ended) {
     TaskRecord current = requireNonNull(task.record());
-    Recurrence next =
-        current.hasRecurrence() && task.isPending()
-            ? Series.next(current, covered(task, ended), state.time().millis())
-            : null;
+    Recurrence next;
+    try {
+      next =
+          current.hasRecurrence() && task.isPending()
+              ? Series.next(current, covered(task, ended), state.time().millis())
+              : null;
+    } catch (IllegalArgumentException e) {
+      state
+          .tasks()
+          .write(
+              task,
+              task.edit()
+                  .setState(Task.State.DEAD)
+                  .setFinishTime(state.time().millis())
+                  .setAttempts(ended.getAttempts())
+                  .clearLastHolder()
+                  .clearRetryTime()
+                  .setLastError("the series cannot go on: " + e.getMessage())
+                  .build());
+      return;
+    }
     if (next == null) {
       state.tasks().write(task, ended.build());
       return;

@@ -59,15 +59,16 @@ public final class Series {
    * The series at the occurrence that follows the record's, or null if there is none.
    *
    * @param covered the time up to which the occurrence that has ended stands for missed ones
+   * @throws IllegalArgumentException if this node's JDK lacks a zone that an earlier leader's had
    */
   public static @Nullable Recurrence next(TaskRecord record, long covered, long now) {
     Recurrence series = record.getRecurrence();
     long last = Math.max(series.getOccurrence(), record.getDueTime());
     long passed =
         switch (series.getMissed()) {
-          case SKIP -> Math.max(last, now);
-          case ALL -> last;
-          default -> Math.max(last, covered);
+          case SKIP -> Math.max(series.getOccurrence(), now);
+          case ALL -> series.getOccurrence();
+          default -> Math.max(series.getOccurrence(), covered);
         };
     // There is no need to stop at those that have expired already.
     passed =
@@ -107,10 +108,14 @@ public final class Series {
         || record.getAttempts() != record.getEarlierAttempts()) {
       return false;
     }
-    return now - record.getDueTime() > LATE_MILLIS
-        || after(series, Math.max(series.getOccurrence(), record.getDueTime()))
-                .orElse(Long.MAX_VALUE)
-            <= now;
+    try {
+      return now - record.getDueTime() > LATE_MILLIS
+          || after(series, Math.max(series.getOccurrence(), record.getDueTime()))
+                  .orElse(Long.MAX_VALUE)
+              <= now;
+    } catch (IllegalArgumentException unknownZone) {
+      return false;
+    }
   }
 
   private static OptionalLong after(Recurrence series, long time) {

@@ -76,6 +76,9 @@ public final class QueueState extends WheelEntry {
   /** The last of the rate limit's turns that has been used, or -1. */
   long usedTurn = -1;
 
+  /** Whether the rate limit let nothing go when it was last asked. */
+  boolean outOfTurns;
+
   private long leaptTo;
   private long expiring;
   long pending;
@@ -87,6 +90,7 @@ public final class QueueState extends WheelEntry {
   long hotBytes;
   long dueBytes;
   int largestRecentTask = 64 * 1024;
+  int largestRecentRow = 1;
   long latestHotTime;
   long pulledUntilAge;
   boolean wanted;
@@ -150,7 +154,7 @@ public final class QueueState extends WheelEntry {
     if (limit == Round.Limit.PENDING) {
       return waitingAdds;
     }
-    return isStopped() ? 0 : ready.size();
+    return isStopped() || outOfTurns ? 0 : ready.size();
   }
 
   /** How much more of a limit this shard may use now. */

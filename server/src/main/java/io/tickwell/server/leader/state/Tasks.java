@@ -1,5 +1,6 @@
 package io.tickwell.server.leader.state;
 
+import com.google.common.primitives.Ints;
 import com.google.protobuf.Empty;
 import io.tickwell.protocol.TaskKey;
 import io.tickwell.replica.rows.Formats;
@@ -28,6 +29,9 @@ public final class Tasks {
   /** Tasks read in one step. It bounds the wait of a due task, and the payloads in memory. */
   public static final int SLICE = 64;
 
+  /** Fewer are read where that many of the queue's recent rows would pass this. */
+  private static final int SLICE_BYTES = 512 * 1024;
+
   /** A held task seldom needs its payload again. */
   private static final int HELD_RECORD_BYTES = 512;
 
@@ -55,7 +59,13 @@ public final class Tasks {
    * @return the index of the first key not visited
    */
   public int visit(List<TaskKey> keys, int from, Visitor visitor) {
-    List<LiveTask> slice = fetch(keys.subList(from, Math.min(keys.size(), from + SLICE)));
+    if (from == keys.size()) {
+      return from;
+    }
+    QueueState queue = queues.of(keys.get(from));
+    int most = Ints.constrainToRange(SLICE_BYTES / queue.largestRecentRow, 1, SLICE);
+    queue.largestRecentRow -= queue.largestRecentRow / 4;
+    List<LiveTask> slice = fetch(keys.subList(from, Math.min(keys.size(), from + most)));
     int visited = 0;
     for (; visited < slice.size() && journal.hasRoom(); visited++) {
       visitor.visit(from + visited, slice.get(visited));
@@ -249,6 +259,9 @@ public final class Tasks {
 
   private void load(LiveTask task, byte @Nullable [] row) {
     TaskRecord record = row == null ? null : Formats.parse(TaskRecord.parser(), row);
+    if (row != null && row.length > task.queue().largestRecentRow) {
+      task.queue().largestRecentRow = row.length;
+    }
     task.load(record);
     if (record != null
         && (Formats.hasLapsed(record.getKeepUntil(), time.age())

@@ -29,7 +29,8 @@ public final class Throttle {
     long room =
         queue.isStopped() ? 0 : Math.min(holds.roomFor(queue), queue.spare(Round.Limit.IN_FLIGHT));
     double perMilli = queue.settings().getRate() * arc.size() / 1000;
-    if (room == 0 || perMilli == 0) {
+    queue.outOfTurns = false;
+    if (queue.isStopped() || perMilli == 0) {
       return (int) room;
     }
     long turn = (long) (time.millis() * perMilli - arc.start());
@@ -37,6 +38,7 @@ public final class Throttle {
     long saved = queue.usedTurn < 0 ? 1 : Math.max(1, (long) (SAVED_MILLIS * perMilli));
     queue.usedTurn = Math.max(queue.usedTurn, turn - saved);
     if (queue.usedTurn >= turn) {
+      queue.outOfTurns = true;
       long next = (long) Math.ceil((queue.usedTurn + 1 + arc.start()) / perMilli);
       schedule.wakeAt(queue, Math.max(next, time.millis() + 1));
       return 0;

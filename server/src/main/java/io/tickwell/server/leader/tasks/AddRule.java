@@ -19,7 +19,6 @@ import io.tickwell.v1.AddTaskRequest;
 import io.tickwell.v1.AddTaskResponse.Outcome;
 import io.tickwell.v1.Error;
 import io.tickwell.v1.Task;
-import org.jspecify.annotations.Nullable;
 
 /** Adds a task, or does what {@code if_exists} says. */
 record AddRule(ShardState state, CapWait cap) implements Rule<AddTaskRequest> {
@@ -45,12 +44,7 @@ record AddRule(ShardState state, CapWait cap) implements Rule<AddTaskRequest> {
 
   @Override
   public boolean mustWait(LiveTask task, AddTaskRequest request) {
-    // Only the workers know whether the occurrence that a new series would keep has gone out.
-    return needsRoom(task, request)
-        ? cap.mustWait(task.queue())
-        : Checks.isSeries(request)
-            && request.getIfExists() == AddTaskRequest.IfExists.REPLACE
-            && task.isInDoubt();
+    return needsRoom(task, request) && cap.mustWait(task.queue());
   }
 
   @Override
@@ -65,7 +59,10 @@ record AddRule(ShardState state, CapWait cap) implements Rule<AddTaskRequest> {
     }
     TaskRecord.Builder record =
         TaskRecord.newBuilder().setExpireAfter(Times.millis(request.getExpireAfter()));
-    if (!schedule(record, task, request)) {
+    if (Checks.isSeries(request) && task.isPending() && redeclare(task, request)) {
+      return verdict.setAdded(Outcome.REPLACED);
+    }
+    if (!schedule(record, request)) {
       return Rulings.refused(
           Error.Code.INVALID_ARGUMENT,
           request.hasEndTime()
@@ -108,7 +105,7 @@ record AddRule(ShardState state, CapWait cap) implements Rule<AddTaskRequest> {
   }
 
   /** Sets the record's times, unless the request is for a series with no occurrence. */
-  private boolean schedule(TaskRecord.Builder record, LiveTask task, AddTaskRequest request) {
+  private boolean schedule(TaskRecord.Builder record, AddTaskRequest request) {
     if (!Checks.isSeries(request)) {
       record.setDueTime(
           request.hasDueTime()
@@ -116,29 +113,45 @@ record AddRule(ShardState state, CapWait cap) implements Rule<AddTaskRequest> {
               : Times.millisAfter(state.time().micros(), request.getDelay()));
       return true;
     }
-    Recurrence asked = Series.asked(request, state.time().micros());
-    TaskRecord old = task.record();
-    if (old != null && task.isPending() && Series.haveSameTimes(old.getRecurrence(), asked)) {
-      TaskRecord.Builder kept = old.toBuilder();
-      kept.getRecurrenceBuilder().setEndTime(asked.getEndTime()).setMissed(asked.getMissed());
-      if (task.shownState() == Task.State.FIRING) {
-        return use(
-            record,
-            Series.next(kept.build(), requireNonNull(task.hold()).since(), state.time().millis()));
-      }
-      if (!Series.isPastEnd(asked, old.getRecurrence().getOccurrence())) {
-        record.setRecurrence(kept.getRecurrence()).setDueTime(old.getDueTime());
-        return true;
-      }
-    }
-    return use(record, Series.first(asked, state.time().millis()));
-  }
-
-  private static boolean use(TaskRecord.Builder record, @Nullable Recurrence series) {
+    Recurrence series =
+        Series.first(Series.asked(request, state.time().micros()), state.time().millis());
     if (series != null) {
       record.setRecurrence(series).setDueTime(series.getOccurrence());
     }
     return series != null;
+  }
+
+  /**
+   * Replaces a series that has the same times, and keeps its pending occurrence. Returns whether it
+   * did.
+   */
+  private boolean redeclare(LiveTask task, AddTaskRequest request) {
+    Recurrence asked = Series.asked(request, state.time().micros());
+    TaskRecord old = requireNonNull(task.record());
+    boolean begun =
+        task.shownState() == Task.State.FIRING
+            || task.isInDoubt()
+            || task.mayHaveRun()
+            || old.getRetryTime() > 0;
+    if (!Series.haveSameTimes(old.getRecurrence(), asked)
+        || (!begun && Series.isPastEnd(asked, old.getRecurrence().getOccurrence()))) {
+      return false;
+    }
+    TaskRecord.Builder record =
+        task.edit()
+            .clearPayload()
+            .clearHeaders()
+            .setExpireAfter(Times.millis(request.getExpireAfter()));
+    record.getRecurrenceBuilder().setEndTime(asked.getEndTime()).setMissed(asked.getMissed());
+    setPayload(record, request);
+    if (begun) {
+      // A new generation would not hear how this occurrence ends, and would have another firing_id.
+      state.holds().pin(task);
+      state.tasks().write(task, record.build());
+    } else {
+      startGeneration(task, record);
+    }
+    return true;
   }
 
   private static boolean canExtend(LiveTask task) {

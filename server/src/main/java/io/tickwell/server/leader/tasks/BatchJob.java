@@ -16,6 +16,7 @@ import io.tickwell.server.leader.state.Tasks;
 import io.tickwell.stored.v1.AnswerRecord;
 import io.tickwell.stored.v1.TaskRecord;
 import io.tickwell.stored.v1.Verdict;
+import io.tickwell.v1.AddTaskResponse;
 import io.tickwell.v1.Task;
 import java.util.ArrayList;
 import java.util.List;
@@ -195,7 +196,8 @@ final class BatchJob<R> implements Job {
   }
 
   /**
-   * Stored answers leave payloads out. A generation's payload never changes, so it is looked up.
+   * Stored answers leave payloads out. A generation's payload is looked up, since only adding a
+   * series again can change it.
    */
   private Verdict withPayload(int index) {
     Verdict verdict = verdicts.get(index);
@@ -203,9 +205,12 @@ final class BatchJob<R> implements Job {
       return verdict;
     }
     TaskRecord.Builder record = verdict.getRecord().toBuilder();
+    boolean wroteSeries =
+        record.hasRecurrence() && verdict.getAdded() == AddTaskResponse.Outcome.REPLACED;
     TaskRecord current = state.tasks().read(keys.get(index));
     if (current != null
         && current.getGeneration() == verdict.getGeneration()
+        && !wroteSeries
         && (current.getKeepUntil() == 0 || current.getState() == Task.State.EXPIRED)) {
       if (current.hasData()) {
         record.setData(current.getData());

@@ -66,6 +66,7 @@ class UpdatesTest {
         "{settings: {maxPending: '18000000000000000000'}} | max_pending",
         "{settings: {webhook: {timeout: '1s'}}} | webhook.url",
         "{settings: {webhook: {url: 'http://localhost/'}}} | webhook.secrets",
+        "{settings: {paused: false}} | update_mask",
         "{updateMask: 'speed'} | speed",
         "{updateMask: 'retention.seconds'} | retention.seconds"
       })
