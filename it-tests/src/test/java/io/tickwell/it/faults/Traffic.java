@@ -53,8 +53,8 @@ final class Traffic {
   private static final Logger WORKER_LOG = Logger.getLogger(Worker.class.getName());
 
   private static final String QUEUE = "soak";
-  private static final int CALLS_PER_SECOND = 250;
-  private static final int CALLS_PER_TASK = 5;
+  private static final int CALLS_PER_SECOND = 300;
+  private static final int CALLS_PER_TASK = 6;
 
   /** An id is in use for about 4 s, so its calls fall before, during and after its firings. */
   private static final int OPEN_IDS = 4 * CALLS_PER_SECOND / CALLS_PER_TASK;
