@@ -58,6 +58,25 @@ class DirectedTest {
   }
 
   @Test
+  void aQueueThatIsStuckAtItsLimitCostsFewEntries() {
+    cluster.update("q", QueueSettings.newBuilder().setMaxInFlight(1), List.of(), () -> {});
+    for (int i = 0; i < 30; i++) {
+      cluster.add(task("q", "t" + i, 0), verdict -> {});
+    }
+    cluster.awaitAnswers();
+    ShardRequest.Builder pull = ShardRequest.newBuilder();
+    pull.getPullBuilder().setQueue("q").setMaxTasks(1).setMaxBytes(1000).setHoldMillis(3_600_000);
+    for (int shard = 0; shard < 3; shard++) {
+      cluster.call(shard, pull, reply -> firings.addAll(reply.getFiringsList()));
+    }
+    world.run(12 * World.SECOND, () -> false);
+    int before = cluster.shards.get(0).entries();
+    world.run(16 * World.SECOND, () -> false);
+    assertThat(firings).hasSize(1);
+    assertThat(cluster.shards.get(0).entries() - before).isLessThan(15);
+  }
+
+  @Test
   void largeTasksThatExpireHoldUpNoCall() {
     String payload = "x".repeat(250_000);
     for (int i = 0; i < 300; i++) {

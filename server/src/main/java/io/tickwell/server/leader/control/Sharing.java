@@ -24,6 +24,11 @@ public final class Sharing {
   /** How long a round may take, and how long a shard keeps its turn while others wait. */
   private static final long TURN_MILLIS = 500;
 
+  /**
+   * While nothing moves, a shard asks less and less often: whoever frees a place starts a round.
+   */
+  private static final int MOST_DOUBLINGS = 5;
+
   private static final List<Round.Limit> LIMITS =
       List.of(Round.Limit.IN_FLIGHT, Round.Limit.PENDING);
 
@@ -99,10 +104,9 @@ public final class Sharing {
       return;
     }
     boolean pressing = hoards || !share.isContended() || queue.hasWaiters();
-    long wait =
-        share.since()
-            + (pressing && !share.isBusy() ? REST_MILLIS : TURN_MILLIS)
-            - state.time().age();
+    long pause =
+        pressing ? REST_MILLIS : TURN_MILLIS << Math.min(share.idleRounds(), MOST_DOUBLINGS);
+    long wait = share.since() + (share.isBusy() ? TURN_MILLIS : pause) - state.time().age();
     if (wait > 0) {
       state.schedule().wakeAt(queue, state.time().millis() + wait);
       return;

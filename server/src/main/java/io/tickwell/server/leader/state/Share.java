@@ -13,12 +13,15 @@ public final class Share {
   private long since = Integer.MIN_VALUE;
   private boolean contended;
   private long usedAtRecall;
+  private int idleRounds;
   private long recalls;
   private long grantedRecall;
 
   Share(ShareRecord record) {
     allowance = record.getAllowance();
     round = record.getRound();
+    contended = record.getContended();
+    usedAtRecall = record.getUsed();
   }
 
   public long allowance() {
@@ -42,6 +45,15 @@ public final class Share {
   /** The age at which it last became busy, or had a grant. */
   public long since() {
     return since;
+  }
+
+  /** How many rounds have passed since this shard last took some of its allowance. */
+  public int idleRounds() {
+    return idleRounds;
+  }
+
+  void took() {
+    idleRounds = 0;
   }
 
   public void setBusy(long age) {
@@ -78,6 +90,7 @@ public final class Share {
     contended = contention;
     busy = false;
     grantedRecall = recalls;
+    idleRounds = contention ? idleRounds + 1 : 0;
   }
 
   /** For a new size of the limit. */
@@ -88,6 +101,11 @@ public final class Share {
   }
 
   ShareRecord toRecord() {
-    return ShareRecord.newBuilder().setAllowance(allowance).setRound(round).build();
+    return ShareRecord.newBuilder()
+        .setAllowance(allowance)
+        .setRound(round)
+        .setContended(contended)
+        .setUsed(usedAtRecall)
+        .build();
   }
 }

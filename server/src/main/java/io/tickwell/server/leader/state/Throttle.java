@@ -48,6 +48,7 @@ public final class Throttle {
 
   /** Call for each task that goes out. */
   public void took(QueueState queue) {
+    queue.share(Round.Limit.IN_FLIGHT).took();
     if (queue.usedTurn >= 0) {
       queue.usedTurn++;
     }
