@@ -135,6 +135,8 @@ final class TaskCommand {
       return switch (response.getOutcome()) {
         case CANCELLED -> true;
         case ALREADY_FINISHED -> response.getTask().getState() == Task.State.CANCELLED;
+        // A task that died with its worker may have run, but is gone as was asked.
+        case ALREADY_FIRING -> dead && response.getTask().getState() == Task.State.CANCELLED;
         default -> false;
       };
     }

@@ -3,6 +3,7 @@ package io.tickwell.replica;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tickwell.replica.disk.FilteredRows;
@@ -41,6 +42,9 @@ final class WriteBehindStore implements AutoCloseable {
   /** The delay over one layer's entries, for each flush that compaction is behind by. */
   private static final long BRAKE_NANOS = 100_000_000;
 
+  /** As how many flushes behind a layer of garbage counts. */
+  private static final int GARBAGE_WEIGHT = 10;
+
   private static final long LONGEST_BRAKE_NANOS = 100_000_000;
 
   private final Snapshots snapshots;
@@ -67,6 +71,7 @@ final class WriteBehindStore implements AutoCloseable {
 
   // Only the background thread uses these.
   private Future<?> compaction = completedFuture(0);
+  private long compactingBytes;
   private long obsoleteBytes;
   private long checkpointedBytes;
   private long lastSeenIndex;
@@ -171,13 +176,21 @@ final class WriteBehindStore implements AutoCloseable {
   }
 
   private void tidy() throws IOException {
-    arrears = database.arrears();
+    arrears = Math.max(database.arrears(), garbageArrears());
     improveFilterSoon();
     snapshots.deleteOld();
     for (int list = 0, freed = 1; list < LAPSE_LISTS_PER_SECOND && freed >= 0; list++) {
       freed = database.sweep(rows.progress().getAge());
       obsoleteBytes += Math.max(0, freed);
     }
+  }
+
+  /** Tasks that are rewritten again and again must not fill the disk while a compaction starves. */
+  private int garbageArrears() {
+    long excess = database.bytes() - compactingBytes - Math.max(compactingBytes / 4, layerBytes);
+    return compaction.isDone() || excess < 0
+        ? 0
+        : Ints.saturatedCast(GARBAGE_WEIGHT * excess / Math.max(layerBytes, compactingBytes / 4));
   }
 
   /** Finished tasks leave the disk in three moves: a flush, a compaction and a new checkpoint. */
@@ -191,6 +204,7 @@ final class WriteBehindStore implements AutoCloseable {
       startFlush();
     } else if (obsoleteBytes >= worthCompacting && compaction.isDone()) {
       obsoleteBytes = 0;
+      compactingBytes = bytes;
       compaction = compactor.submit(() -> guarded(database::compact));
     } else if (bytes != checkpointedBytes && database.progress().getIndex() > 0) {
       checkpoint();

@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.tickwell.client.routing.Router;
+import io.tickwell.cron.CronSchedule;
 import io.tickwell.replica.ReplicaSettings;
 import io.tickwell.replica.disk.RocksSettings;
 import io.tickwell.server.api.Admission;
@@ -146,6 +147,8 @@ public final class Node implements AutoCloseable {
                 config.listen(), cluster, router, leaders, admission, context.clock(), webhooks));
     Readiness readiness = new Readiness(grpc::setReady, System.nanoTime());
     readiness.first().thenAccept(ready::complete);
+    // A shard's thread would otherwise load the calendar, while its tasks fall due.
+    readiness.first().thenRunAsync(() -> CronSchedule.parse("0 0 * * MON", "Europe/Paris").next(0));
     keep(new HttpApi(config.http(), grpc, admission, readiness));
     keep(new Steward(cluster, peers, raft, readiness, failure::complete)).start();
   }

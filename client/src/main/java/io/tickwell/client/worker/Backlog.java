@@ -83,6 +83,11 @@ final class Backlog {
     return delivery;
   }
 
+  /** A firing that was taken goes back unstarted. */
+  void passedOver(Delivery delivery) {
+    occupying.remove(delivery.shard);
+  }
+
   void finished(Delivery delivery, long tookNanos) {
     vacate(delivery);
     meanNanos += (tookNanos - meanNanos) * NEWEST_WEIGHT;

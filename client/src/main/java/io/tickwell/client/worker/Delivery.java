@@ -1,5 +1,8 @@
 package io.tickwell.client.worker;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.tickwell.protocol.Times;
 import io.tickwell.v1.Firing;
 import io.tickwell.v1.SubscribeRequest.Failure;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +42,11 @@ public final class Delivery {
   /** Whether its handler has returned normally. */
   public boolean succeeded() {
     return finished && failure == null;
+  }
+
+  boolean hasExpired(long now) {
+    return firing.hasExpiresIn()
+        && NANOSECONDS.toMillis(now - receivedAt) >= Times.millis(firing.getExpiresIn());
   }
 
   String token() {

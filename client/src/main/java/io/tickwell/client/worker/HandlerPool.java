@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,11 +33,14 @@ final class HandlerPool {
   private final WorkerSettings settings;
   private final Backlog backlog;
   private final Results results;
+  private final Consumer<Delivery> release;
   private final ThreadPoolExecutor threads;
   private final Set<Runner> runners = new HashSet<>();
   private boolean waking;
 
-  HandlerPool(WorkerSettings settings, Backlog backlog, Results results) {
+  HandlerPool(
+      WorkerSettings settings, Backlog backlog, Results results, Consumer<Delivery> release) {
+    this.release = release;
     this.settings = settings;
     this.backlog = backlog;
     this.results = results;
@@ -109,7 +113,10 @@ final class HandlerPool {
         } else {
           finish(runner, failure, now);
         }
-        next = backlog.take();
+        for (next = backlog.take(); next != null && next.hasExpired(now); next = backlog.take()) {
+          backlog.passedOver(next);
+          release.accept(next);
+        }
         if (next == null) {
           runners.remove(runner);
           return;

@@ -69,7 +69,7 @@ public final class WorkerEngine {
     this.router = router;
     this.settings = settings;
     backlog = new Backlog(settings.concurrency());
-    handlers = new HandlerPool(settings, backlog, this::onResult);
+    handlers = new HandlerPool(settings, backlog, this::onResult, this::onExpired);
     listening = Executors.newSingleThreadExecutor(settings.threads("acks", false));
   }
 
@@ -179,6 +179,12 @@ public final class WorkerEngine {
     } else {
       session(delivery).fail(delivery, failure);
     }
+    pumpSoon();
+  }
+
+  /** The shard finds that it is too late, and ends it. */
+  private void onExpired(Delivery delivery) {
+    session(delivery).release(delivery);
     pumpSoon();
   }
 

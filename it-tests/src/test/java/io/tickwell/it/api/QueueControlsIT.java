@@ -10,6 +10,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Iterables;
 import io.grpc.Status;
 import io.tickwell.it.fixture.Requests;
 import io.tickwell.protocol.Times;
@@ -89,6 +90,18 @@ class QueueControlsIT extends OnEachTopology {
     api.cancel(queue, pending.get(0).getId());
     api.add(later(queue, ID));
     assertThat(api.queue(queue).getScheduled()).isEqualTo(10);
+  }
+
+  @Test
+  void tasksThatNeedNoRoomTakeNoneFromThoseThatDo() {
+    api.set(queue, QueueSettings.newBuilder().setMaxPending(300));
+    api.addAll(ids("old", 290), id -> later(queue, id));
+    BatchAddTasksRequest.Builder batch = BatchAddTasksRequest.newBuilder();
+    Iterables.concat(ids("new", 10), ids("old", 290))
+        .forEach(
+            id -> batch.addRequests(later(queue, id).setIfExists(AddTaskRequest.IfExists.EXTEND)));
+    assertThat(api.timers().batchAddTasks(batch.build()).getResultsList())
+        .noneMatch(result -> result.hasError());
   }
 
   @Test

@@ -169,25 +169,38 @@ class TaskLifeIT extends OnEachTopology {
         .isNotEqualTo(first.getDueTime());
   }
 
-  @Test void replacingASeriesWithItselfLosesNoOccurrenceThatHasBegun() {
-AddTaskRequest.Builder hourly = series().setInterval(Times.toProto(Requests.FAR)).setStartTime(Times.timestamp(Instant.now())).setIfExists(AddTaskRequest.IfExists.REPLACE);
-api.add(hourly);
-Firing first = api.take(queue);
-api.add(hourly.setText("new"));
-api.fail(first, "crashed", Duration.ZERO);
-api.add(hourly);
-assertThat(api.take(queue)).extracting(Firing::getFiringId, Firing::getAttempt, Firing::getText).containsExactly(first.getFiringId(), 2, "new");
-}
+  @Test
+  void replacingASeriesWithItselfLosesNoOccurrenceThatHasBegun() {
+    AddTaskRequest.Builder hourly =
+        series()
+            .setInterval(Times.toProto(Requests.FAR))
+            .setStartTime(Times.timestamp(Instant.now()))
+            .setIfExists(AddTaskRequest.IfExists.REPLACE);
+    api.add(hourly);
+    Firing first = api.take(queue);
+    api.add(hourly.setText("new"));
+    api.fail(first, "crashed", Duration.ZERO);
+    api.add(hourly);
+    assertThat(api.take(queue))
+        .extracting(Firing::getFiringId, Firing::getAttempt, Firing::getText)
+        .containsExactly(first.getFiringId(), 2, "new");
+  }
 
-@Test void movingOneOccurrenceDropsNoOther() {
-Instant start = Instant.now().truncatedTo(ChronoUnit.SECONDS).minus(Duration.ofHours(5));
-api.add(series().setInterval(Times.toProto(Requests.FAR)).setStartTime(Times.timestamp(start)).setMissed(AddTaskRequest.Missed.ALL));
-api.timers().rescheduleTask(move(Duration.ZERO).build());
-api.ack(api.take(queue));
-assertThat(Times.instant(api.take(queue).getDueTime())).isEqualTo(start.plus(Requests.FAR));
-}
+  @Test
+  void movingOneOccurrenceDropsNoOther() {
+    Instant start = Instant.now().truncatedTo(ChronoUnit.SECONDS).minus(Duration.ofHours(5));
+    api.add(
+        series()
+            .setInterval(Times.toProto(Requests.FAR))
+            .setStartTime(Times.timestamp(start))
+            .setMissed(AddTaskRequest.Missed.ALL));
+    api.timers().rescheduleTask(move(Duration.ZERO).build());
+    api.ack(api.take(queue));
+    assertThat(Times.instant(api.take(queue).getDueTime())).isEqualTo(start.plus(Requests.FAR));
+  }
 
-@Test void aScheduleThatIsMalformedOrNeverFiresIsRefused() {
+  @Test
+  void aScheduleThatIsMalformedOrNeverFiresIsRefused() {
     for (String expression : List.of("", "61 * * * *", "0 0 30 2 *")) {
       assertRefused(
               Status.Code.INVALID_ARGUMENT,

@@ -15,7 +15,9 @@ import io.tickwell.it.fixture.Requests;
 import io.tickwell.it.fixture.TestCluster;
 import io.tickwell.it.process.Patience;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
@@ -62,6 +64,31 @@ class SdkWorkerIT {
     assertThat(runs.firings()).map(Firing::attempt).startsWith(1, 2, 3);
     assertThat(runs.firings()).map(Firing::redelivered).startsWith(false, true, true);
     assertThat(runs.firings()).map(Firing::firingId).containsOnly(runs.firings().get(0).firingId());
+  }
+
+  @Test
+  void aFiringThatExpiresWhileItWaitsInTheWorkerIsNotStarted() {
+    List<String> started = new CopyOnWriteArrayList<>();
+    queue.work(
+        ONE,
+        firing -> {
+          if (firing.id().startsWith("slow")) {
+            started.add(firing.id());
+            Thread.sleep(500);
+          }
+        });
+    // Quick handlers make the worker take firings ahead.
+    queue.addAll(Runs.dueNow(Requests.ids("quick", 300)));
+    await("the quick ones").until(() -> queue.stats().scheduled() + queue.stats().firing() == 0);
+    Instant due = Instant.now().plusMillis(200);
+    queue.addAll(
+        Requests.ids("slow", 9).stream()
+            .map(id -> Task.withId(id).at(due).expireAfter(Duration.ofMillis(100)))
+            .toList());
+
+    await("the slow ones").until(() -> queue.stats().scheduled() + queue.stats().firing() == 0);
+    assertThat(started).hasSizeLessThanOrEqualTo(1);
+    assertThat(queue.list(TaskState.EXPIRED)).hasSize(9 - started.size());
   }
 
   @Test

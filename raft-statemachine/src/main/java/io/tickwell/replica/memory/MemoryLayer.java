@@ -64,7 +64,7 @@ public final class MemoryLayer {
     return log.bytes() + overheadBytes;
   }
 
-  /** The size of the values beneath this layer that it replaces. */
+  /** The size of what it replaces in the layers beneath. */
   public long obsoleteBytes() {
     return obsoleteBytes;
   }
@@ -126,7 +126,7 @@ public final class MemoryLayer {
     }
     if (buckets[bucket] == 0) {
       rows++;
-      obsoleteBytes += log.oldLength(row);
+      obsoleteBytes += log.replacedBytes(row);
     } else {
       log.replace(rowIn(bucket), row);
     }

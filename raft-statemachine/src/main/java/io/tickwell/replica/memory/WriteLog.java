@@ -119,8 +119,14 @@ public final class WriteLog {
     return RowLayout.keepUntil(chunk(row), offset(row));
   }
 
-  int oldLength(int row) {
-    return RowLayout.oldLength(chunk(row), offset(row));
+  /**
+   * The row that this write replaces, with the index entry that it moves and the tombstone for
+   * that.
+   */
+  int replacedBytes(int row) {
+    int value = RowLayout.oldLength(chunk(row), offset(row));
+    int keys = olderSlot(row) == slot(row) ? 1 : 3;
+    return value == 0 ? 0 : value + keys * RowLayout.keyLength(chunk(row), offset(row));
   }
 
   public byte table(int row) {

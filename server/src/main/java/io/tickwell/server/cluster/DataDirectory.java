@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -119,7 +120,9 @@ public final class DataDirectory implements Closeable {
       throw refusal(root, "cannot be written: " + e.getMessage());
     }
     Files.move(written, root.resolve(RECORD), StandardCopyOption.ATOMIC_MOVE);
-    Files.createDirectories(raft());
+    // The logs and rows hold payloads and webhook secrets.
+    Files.createDirectories(
+        raft(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     Directories.sync(root);
     Directories.sync(requireNonNullElse(root.toAbsolutePath().getParent(), root));
     record = next;

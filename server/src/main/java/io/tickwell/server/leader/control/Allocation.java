@@ -12,8 +12,9 @@ import java.util.stream.IntStream;
  *
  * @param allowances in the order of the needs
  * @param contended whether the shards want more than the limit
+ * @param full whether they use all of it
  */
-public record Allocation(List<Long> allowances, boolean contended) {
+public record Allocation(List<Long> allowances, boolean contended, boolean full) {
   public static Allocation of(long limit, List<Need> needs) {
     List<Integer> oldestFirst =
         IntStream.range(0, needs.size())
@@ -32,12 +33,15 @@ public record Allocation(List<Long> allowances, boolean contended) {
       targets[shard] = Math.min(targets[shard], used + free);
       free -= Math.max(0, targets[shard] - used);
     }
-    return new Allocation(Longs.asList(targets), wanted > limit);
+    return new Allocation(
+        Longs.asList(targets),
+        wanted > limit,
+        needs.stream().mapToLong(Need::getUsed).sum() >= limit);
   }
 
   /** Gives back what was recalled, when some shard has not said what it uses. */
   public static Allocation unchanged(List<Need> needs) {
-    return new Allocation(needs.stream().map(Need::getAllowance).toList(), false);
+    return new Allocation(needs.stream().map(Need::getAllowance).toList(), false, false);
   }
 
   private static long[] withSpare(long spare, List<Need> needs, List<Integer> order) {

@@ -51,6 +51,9 @@ public record Errands(
               replies.stream().allMatch(ShardReply::hasNeed)
                   ? Allocation.of(round.getSize(), needs)
                   : Allocation.unchanged(needs);
+          // A batch that waits may need less room than it says, so only use refuses an add.
+          boolean contended =
+              round.getLimit() == Round.Limit.PENDING ? allocation.full() : allocation.contended();
           for (int place = 0; place < replies.size(); place++) {
             if (replies.get(place).hasNeed()) {
               send(
@@ -60,7 +63,7 @@ public record Errands(
                           ShardRequest.Grant.newBuilder()
                               .setRound(round)
                               .setAllowance(allocation.allowances().get(place))
-                              .setContended(allocation.contended())));
+                              .setContended(contended)));
             }
           }
         });

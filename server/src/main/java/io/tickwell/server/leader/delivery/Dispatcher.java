@@ -86,7 +86,7 @@ public final class Dispatcher {
         break;
       }
       state.throttle().took(session.queue);
-      Firing firing = Firings.of(task, session.id);
+      Firing firing = Firings.of(task, session.id, state.time().millis());
       bytes += firing.getSerializedSize();
       if (permitted) {
         state.holds().grant(task, session.id);

@@ -9,13 +9,14 @@ import io.tickwell.protocol.Token;
 import io.tickwell.server.leader.state.LiveTask;
 import io.tickwell.stored.v1.TaskRecord;
 import io.tickwell.v1.Firing;
+import java.time.Duration;
 
 /** Composes what a worker receives. */
 final class Firings {
   private Firings() {}
 
   /** The task's next attempt, as delivered to this holder. */
-  static Firing of(LiveTask task, long holder) {
+  static Firing of(LiveTask task, long holder, long now) {
     TaskRecord record = requireNonNull(task.record());
     int attempt = record.getAttempts() + 1;
     int shown = attempt - record.getEarlierAttempts();
@@ -29,6 +30,9 @@ final class Firings {
             .setAttempt(shown)
             .setRedelivered(shown > 1 || record.getRevived() || task.isMarked())
             .setTokenBytes(new Token(task.key(), record.getGeneration(), attempt, holder).encode());
+    if (record.getExpireAfter() > 0) {
+      firing.setExpiresIn(Times.toProto(Duration.ofMillis(task.expiry() - now)));
+    }
     if (record.hasData()) {
       firing.setData(record.getData());
     } else if (record.hasText()) {

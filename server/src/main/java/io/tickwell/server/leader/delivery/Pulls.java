@@ -178,7 +178,7 @@ public final class Pulls {
         if (state.throttle().room(queue) == 0) {
           return false;
         }
-        Firing firing = Firings.of(task, holder);
+        Firing firing = Firings.of(task, holder, state.time().millis());
         bytes += firing.getSerializedSize() + FRAMING_BYTES;
         if (bytes > request.getMaxBytes()) {
           return false;

@@ -86,7 +86,7 @@ public final class Webhooks {
 
   private void claim(LiveTask task, Webhook webhook, Load load) {
     long holder = -random.nextLong(1, Long.MAX_VALUE);
-    Firing firing = Firings.of(task, holder);
+    Firing firing = Firings.of(task, holder, state.time().millis());
     int size = firing.getSerializedSize();
     load.add(1, size);
     total.add(1, size);
