@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tickwell.client.Firing;
 import io.tickwell.client.Task;
+import io.tickwell.client.TaskQuery;
 import io.tickwell.client.TaskQueue;
 import io.tickwell.client.TaskState;
 import io.tickwell.client.Tickwell;
@@ -88,7 +89,7 @@ class SdkWorkerIT {
 
     await("the slow ones").until(() -> queue.stats().scheduled() + queue.stats().firing() == 0);
     assertThat(started).hasSizeLessThanOrEqualTo(1);
-    assertThat(queue.list(TaskState.EXPIRED)).hasSize(9 - started.size());
+    assertThat(queue.list(TaskQuery.inState(TaskState.EXPIRED))).hasSize(9 - started.size());
   }
 
   @Test

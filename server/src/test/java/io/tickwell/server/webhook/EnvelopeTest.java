@@ -43,6 +43,8 @@ class EnvelopeTest {
           .isEqualTo(expected);
     }
     assertThat(Firing.getDescriptor().getFields())
+        // That is for a worker, in which a firing may wait.
+        .filteredOn(field -> field.getNumber() != Firing.EXPIRES_IN_FIELD_NUMBER)
         .as("a new field needs a place in the envelope, and in this test")
         .allMatch(
             field ->
