@@ -139,6 +139,9 @@ public final class QueueUpdate {
   UpdateQueueRequest toRequest(String queue, String requestId) {
     UpdateQueueRequest.Builder request =
         UpdateQueueRequest.newBuilder().setQueue(queue).setSettings(values).setRequestId(requestId);
+    if (paths.isEmpty()) {
+      return request.clearSettings().build();
+    }
     // The whole webhook covers its parts.
     boolean whole = paths.contains(Setting.WEBHOOK.path);
     request
