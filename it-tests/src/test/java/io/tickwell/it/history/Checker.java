@@ -97,7 +97,15 @@ public final class Checker {
         .filter(move -> move.due() <= run.end())
         .filter(move -> move.start() <= run.end() && Linearizer.deadline(move) >= add.start())
         .anyMatch(
-            move -> move.answer().is(UNKNOWN) || move.answer().generation() == run.generation());
+            move -> move.answer().is(UNKNOWN) || carries(move.answer().generation(), add, run));
+  }
+
+  /** An EXTEND can pass a payload, and a due time that was moved, on to a new generation. */
+  private static boolean carries(long generation, Event.Add add, Event.Run run) {
+    return generation == run.generation()
+        || (generation > 0
+            && generation >= add.answer().generation()
+            && generation < run.generation());
   }
 
   private static boolean setsDueTime(Event.Add add, Event.Run run) {

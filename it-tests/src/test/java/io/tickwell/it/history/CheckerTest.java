@@ -106,6 +106,15 @@ class CheckerTest {
   }
 
   @Test
+  void aMovedTimeIsStillGoodInTheGenerationThatAnExtendStarts() {
+    Event extend =
+        new Event.Add(20, 22, new Answer(Answer.Outcome.REPLACED, 2), IfExists.EXTEND, 20, 21);
+    Event run = new Event.Run(25, 2, 10, 25, false);
+    assertThat(check(FIRST_ADD, move(16, SCHEDULED, 1, 25), extend, run)).isEmpty();
+    assertThat(check(FIRST_ADD, extend, run)).contains(EARLY);
+  }
+
+  @Test
   void aTaskThatHasRunCannotBeRescheduled() {
     assertThat(check(FIRST_ADD, FIRST_RUN, move(50, FAILED_PRECONDITION, 0, 70))).isEmpty();
     assertThat(check(FIRST_ADD, FIRST_RUN, move(50, SCHEDULED, 1, 70)))
